@@ -1,0 +1,19 @@
+// The whole public interface.
+#pragma once
+
+#include <krylite/coefficient.hpp>
+#include <krylite/csr.hpp>
+#include <krylite/dense.hpp>
+#include <krylite/device.hpp>
+#include <krylite/elementwise.hpp>
+#include <krylite/error.hpp>
+#include <krylite/generate.hpp>
+#include <krylite/matrix_market.hpp>
+#include <krylite/memory.hpp>
+#include <krylite/operator.hpp>
+#include <krylite/queue.hpp>
+#include <krylite/reductions.hpp>
+#include <krylite/scalar.hpp>
+#include <krylite/solve.hpp>
+#include <krylite/transfer.hpp>
+#include <krylite/view.hpp>

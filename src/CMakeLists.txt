@@ -1,0 +1,67 @@
+# Compiled once for each back end: see runtime/parallel.hpp.
+set(portable_sources
+    transfer/local_copy_portable.cpp
+    block/kernels_portable.cpp
+    sparse/csr_assemble_portable.cpp
+    sparse/csr_inspect_portable.cpp
+    sparse/epilogue_portable.cpp
+    solvers/cg_portable.cpp
+    io/generate_pattern_portable.cpp
+    io/generate_values_portable.cpp)
+
+set(gpu_sources
+    runtime/context_gpu.cpp
+    runtime/pool_gpu.cpp
+    runtime/sort_gpu.cu
+    sparse/csr_product_gpu.cu)
+
+add_library(krylite SHARED
+    ${portable_sources}
+    runtime/check.cpp
+    runtime/context_cpu.cpp
+    runtime/host.cpp
+    runtime/memory.cpp
+    runtime/queue.cpp
+    runtime/sort_cpu.cpp
+    transfer/copy.cpp
+    block/operations.cpp
+    sparse/csr.cpp
+    sparse/csr_product_cpu.cpp
+    sparse/multiply.cpp
+    solvers/solve.cpp
+    io/generate.cpp
+    io/market_entries.cpp
+    io/market_format.cpp
+    io/market_read.cpp
+    io/market_write.cpp
+    io/text_input.cpp
+    io/text_output.cpp
+    io/tokens.cpp)
+add_library(krylite::krylite ALIAS krylite)
+
+# What the library's own sources need, in either language.
+add_library(krylite_internal INTERFACE)
+target_include_directories(krylite_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}
+                           ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(krylite_internal INTERFACE KRYLITE_HAS_CUDA=$<BOOL:${KRYLITE_CUDA}>)
+target_link_libraries(krylite_internal INTERFACE fmt::fmt OpenMP::OpenMP_CXX ZLIB::ZLIB)
+
+target_link_libraries(krylite PRIVATE krylite_internal)
+target_include_directories(krylite PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(krylite PUBLIC cxx_std_20)
+target_compile_options(krylite PRIVATE -fno-semantic-interposition)
+target_link_options(krylite PRIVATE LINKER:-Bsymbolic-functions)
+set_target_properties(krylite PROPERTIES
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+if(KRYLITE_CUDA)
+  list(TRANSFORM portable_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+  list(TRANSFORM gpu_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/cmake/gpu gpu)
+  target_link_libraries(krylite PRIVATE krylite_gpu CUDA::cudart_static)
+else()
+  target_sources(krylite PRIVATE runtime/context_no_gpu.cpp)
+endif()

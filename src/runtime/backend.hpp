@@ -1,0 +1,59 @@
+// From a queue, known at run time, to a back end, known at compile time.
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+
+#include <krylite/queue.hpp>
+#include <krylite/view.hpp>
+
+#include "runtime/context.hpp"
+
+namespace krylite::detail {
+
+/// A queue whose kind is known. The parallel primitives are overloaded on it.
+template <bool IsGpu>
+struct backend_of {
+  queue& q;
+  const int* skip = nullptr;
+
+  /// The same queue, but its primitives do nothing if the flag, on the device, is set when they run.
+  backend_of unless(const int* flag) const { return {q, flag}; }
+};
+
+using cpu_backend = backend_of<false>;
+using gpu_backend = backend_of<true>;
+
+constexpr bool is_set(const int* flag) { return flag != nullptr && *flag != 0; }
+
+/// Calls `work` with the queue's back end.
+template <class Work>
+decltype(auto) dispatch(queue& q, Work work) {
+#if KRYLITE_HAS_CUDA
+  if (q.location().is_gpu()) {
+    const current_gpu selected(q.location());
+    return work(gpu_backend{q});
+  }
+#endif
+  return work(cpu_backend{q});
+}
+
+/// The positions of a block, and the order in which to visit them.
+struct shape {
+  index_t rows;
+  index_t cols;
+  layout order;
+};
+
+/// Follows memory, unless that makes for very short runs.
+template <class T>
+shape shape_of(block_view<T> x) {
+  constexpr index_t short_run = 32;
+  const bool rows_are_runs = std::abs(x.col_stride()) < std::abs(x.row_stride());
+  const bool by_rows = x.cols() > 1 && (rows_are_runs || x.rows() < short_run);
+  return {x.rows(), x.cols(), by_rows ? layout::row_major : layout::column_major};
+}
+
+constexpr index_t divide_up(index_t n, index_t divisor) { return (n + divisor - 1) / divisor; }
+
+}  // namespace krylite::detail

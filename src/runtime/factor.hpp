@@ -1,0 +1,33 @@
+// Coefficients as kernels see them.
+#pragma once
+
+#include <krylite/coefficient.hpp>
+
+#include "runtime/number.hpp"
+
+namespace krylite::detail {
+
+/// One column's coefficient: a number, or its address on the GPU.
+template <class T>
+struct factor {
+  T value;
+  const T* address;
+
+  constexpr T operator*() const { return address != nullptr ? *address : value; }
+};
+
+template <scalar T>
+factor<native_t<T>> factor_of(const coefficient<T>& a, index_t column) {
+  if (!a.is_array()) return {native(a.value()), nullptr};
+  const T* element = &a.values()[a.values().size() == 1 ? 0 : column];
+  if (a.values().location().is_gpu()) return {{}, native(element)};
+  return {native(*element), nullptr};
+}
+
+/// x + b y, which does not read y if b is zero.
+template <class T>
+constexpr T add_scaled(T x, T b, const T& y) {
+  return b == T{} ? x : x + b * y;
+}
+
+}  // namespace krylite::detail

@@ -1,0 +1,136 @@
+// What every kernel needs: a checked launch, and ways for its threads to work together.
+#pragma once
+
+#include <cstring>
+
+#include <cuda_runtime.h>
+#include <cuda/atomic>
+
+#include "runtime/backend.hpp"
+#include "runtime/context_gpu.hpp"
+
+namespace krylite::detail {
+
+inline constexpr int warp_size = 32;
+inline constexpr unsigned whole_warp = 0xffffffff;
+
+template <class... Parameters, class... Arguments>
+void launch(gpu_backend on, void (*kernel)(Parameters...), index_t blocks, int threads,
+            const Arguments&... arguments) {
+  if (blocks == 0) return;
+  cudaLaunchConfig_t config{};
+  config.gridDim = static_cast<unsigned>(blocks);
+  config.blockDim = threads;
+  config.stream = on.q.stream();
+  check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
+}
+
+/// How many blocks of a kernel the GPU runs at once.
+template <auto Kernel, int Threads>
+int resident_blocks(gpu_backend on) {
+  static const int per_multiprocessor = [] {
+    int blocks = 0;
+    check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, Kernel, Threads, 0),
+               "loading a kernel");
+    return blocks;
+  }();
+  return per_multiprocessor * gpu_context_of(on.q).multiprocessors();
+}
+
+__device__ inline int lane() { return threadIdx.x % warp_size; }
+
+/// The whole warp calls visit(owner) for each lane in which the condition holds, in order.
+template <class Visit>
+__device__ void for_lanes_where(bool condition, Visit visit) {
+  for (unsigned lanes = __ballot_sync(whole_warp, condition); lanes != 0; lanes &= lanes - 1) {
+    visit(__ffs(lanes) - 1);
+  }
+}
+
+/// The value that lane `source` holds. The whole warp calls it.
+template <class T>
+__device__ T shuffle(T value, int source) {
+  static_assert(sizeof(T) % sizeof(int) == 0);
+  int words[sizeof(T) / sizeof(int)];
+  memcpy(words, &value, sizeof(T));
+#pragma unroll
+  for (int& word : words) word = __shfl_sync(whole_warp, word, source);
+  memcpy(&value, words, sizeof(T));
+  return value;
+}
+
+/// The sum over the warp, with the same bits in every lane.
+template <class Sum>
+__device__ Sum warp_sum(Sum value) {
+#pragma unroll
+  for (int distance = warp_size / 2; distance > 0; distance /= 2) {
+    value = value + shuffle(value, lane() ^ distance);
+  }
+  return value;
+}
+
+/// Thread t < lanes gets the sum over threads t, t + lanes, t + 2 lanes and so on.
+template <int Threads, class Sum>
+__device__ Sum block_sum(Sum value, int lanes) {
+  __shared__ alignas(Sum) std::byte storage[Threads * sizeof(Sum)];
+  Sum* const slots = reinterpret_cast<Sum*>(storage);
+  const int t = threadIdx.x;
+  for (int distance = Threads / 2; distance > 0; distance /= 2) {
+    const int offset = distance * lanes;
+    if (offset >= Threads) continue;
+    if (t >= offset && t < 2 * offset) slots[t] = value;
+    __syncthreads();
+    if (t < offset && t + offset < Threads) value = value + slots[t + offset];
+  }
+  __syncthreads();
+  return value;
+}
+
+/// Whether the calling thread is the last of `count` to arrive at a counter. If so, it sees what
+/// the others wrote before they arrived, and the counter is zero again. Nobody waits, so the order
+/// in which blocks are scheduled does not matter.
+__device__ inline bool arrives_last(unsigned* counter, unsigned count) {
+  // Only the last acquires, because that empties the multiprocessor's L1 cache.
+  const cuda::atomic_ref<unsigned, cuda::thread_scope_device> arrivals(*counter);
+  if (arrivals.fetch_add(1, cuda::memory_order_release) != count - 1) return false;
+  cuda::atomic_thread_fence(cuda::memory_order_acquire, cuda::thread_scope_device);
+  arrivals.store(0, cuda::memory_order_relaxed);
+  return true;
+}
+
+/// The same for whole blocks.
+__device__ inline bool block_arrives_last(unsigned* counter, unsigned count) {
+  __syncthreads();
+  return __syncthreads_or(threadIdx.x == 0 && arrives_last(counter, count));
+}
+
+/// A sum over `count` blocks, in an order that does not depend on which finishes first. As in
+/// block_sum, it keeps `lanes` sums apart.
+template <class Sum>
+struct grid_sum {
+  Sum* partials;  ///< count * lanes of them
+  unsigned* counter;
+  int count;
+  int lanes = 1;
+
+  /// Every thread of block `part` calls this. It returns true in the block that finishes last,
+  /// where `value` is then the total in the first `lanes` threads.
+  template <int Threads>
+  __device__ bool add(int part, Sum& value) const {
+    const int t = threadIdx.x;
+    value = block_sum<Threads>(value, lanes);
+    if (count == 1) return true;
+    if (t < lanes) partials[part * lanes + t] = value;
+    if (!block_arrives_last(counter, count)) return false;
+
+    value = Sum{};
+    if (const int step = Threads / lanes * lanes; t < step) {
+#pragma unroll 4
+      for (int k = t; k < count * lanes; k += step) value = value + partials[k];
+    }
+    value = block_sum<Threads>(value, lanes);
+    return true;
+  }
+};
+
+}  // namespace krylite::detail

@@ -1,0 +1,120 @@
+// The primitives of parallel.hpp on CUDA.
+#pragma once
+
+#include <algorithm>
+
+#include <krylite/memory.hpp>
+
+#include "runtime/launch.cuh"
+
+namespace krylite::detail {
+
+using backend = gpu_backend;
+
+inline constexpr int block_threads = 256;
+/// Elements that a thread loads before it uses the first.
+inline constexpr int batch_size = 4;
+
+/// Spreads a shape over blocks. A thread stays in one column. A block covers `lanes` neighbouring
+/// columns, so that it touches contiguous memory in either order, and shares them with the other
+/// `down` - 1 blocks of its group.
+struct gpu_tiling {
+  index_t rows;
+  index_t cols;
+  int lanes;
+  int height;
+  int down;
+  index_t groups;
+
+  gpu_tiling(shape s, index_t wanted_blocks) : rows(s.rows), cols(s.cols) {
+    const index_t widest = s.order == layout::row_major ? block_threads : 1;
+    groups = divide_up(cols, widest);
+    lanes = static_cast<int>(divide_up(cols, groups));
+    height = block_threads / lanes;
+    const index_t batches = divide_up(rows, height * batch_size);
+    down = static_cast<int>(std::max<index_t>(std::min(batches, wanted_blocks / groups), 1));
+  }
+
+  index_t blocks() const { return groups * down; }
+
+  __device__ unsigned group() const { return blockIdx.x / down; }
+  __device__ unsigned part() const { return blockIdx.x % down; }
+  __device__ index_t column() const { return index_t{group()} * lanes + threadIdx.x % lanes; }
+  __device__ bool active() const { return threadIdx.x < height * lanes && column() < cols; }
+
+  /// Visits this thread's rows: use(i, load(i)), with a batch of loads in flight.
+  template <class Load, class Use>
+  __device__ void visit_rows(Load load, Use use) const {
+    if (!active()) return;
+    const int batch_rows = height * batch_size;
+    index_t i = index_t{part()} * batch_rows + threadIdx.x / lanes;
+    for (; i + batch_rows - height < rows; i += index_t{down} * batch_rows) {
+      decltype(load(i)) values[batch_size];
+#pragma unroll
+      for (int k = 0; k < batch_size; ++k) values[k] = load(i + k * height);
+#pragma unroll
+      for (int k = 0; k < batch_size; ++k) use(i + k * height, values[k]);
+    }
+#pragma unroll 1
+    for (; i < rows; i += height) use(i, load(i));
+  }
+};
+
+template <class F>
+__global__ __launch_bounds__(block_threads) void for_each_kernel(const int* skip, index_t n, F f) {
+  if (is_set(skip)) return;
+  const index_t step = index_t{gridDim.x} * block_threads;
+#pragma unroll 1
+  for (index_t i = index_t{blockIdx.x} * block_threads + threadIdx.x; i < n; i += step) f(i);
+}
+
+template <class T, class F>
+__global__ __launch_bounds__(block_threads) void transform_kernel(const int* skip, gpu_tiling tiles,
+                                                                  block_view<T> y, F f) {
+  if (is_set(skip)) return;
+  const index_t j = tiles.column();
+  tiles.visit_rows([&](index_t i) { return f(i, j); }, [&](index_t i, T value) { y(i, j) = value; });
+}
+
+template <class Sum, class Term, class Finish>
+__global__ __launch_bounds__(block_threads) void reduce_kernel(const int* skip, gpu_tiling tiles,
+                                                               Sum* partials, unsigned* counters,
+                                                               Term term, Finish finish) {
+  if (is_set(skip)) return;
+  const index_t j = tiles.column();
+  Sum sum{};
+  tiles.visit_rows([&](index_t i) -> Sum { return term(i, j); },
+                   [&](index_t, Sum value) { sum = sum + value; });
+
+  const index_t group = tiles.group();
+  const grid_sum<Sum> total{partials + group * tiles.down * tiles.lanes, counters + group,
+                            tiles.down, tiles.lanes};
+  const bool has_total = total.template add<block_threads>(tiles.part(), sum);
+  if (has_total && threadIdx.x < tiles.lanes && j < tiles.cols) finish(j, sum);
+}
+
+template <class F>
+void for_each(gpu_backend on, index_t n, F f) {
+  const index_t blocks = std::min<index_t>(divide_up(n, block_threads), 1 << 20);
+  launch(on, for_each_kernel<F>, blocks, block_threads, on.skip, n, f);
+}
+
+template <class T, class F>
+void transform(gpu_backend on, block_view<T> y, F f) {
+  if (y.empty()) return;
+  const gpu_tiling tiles(shape_of(y), 1 << 20);
+  launch(on, transform_kernel<T, F>, tiles.blocks(), block_threads, on.skip, tiles, y, f);
+}
+
+template <class Sum, class Term, class Finish>
+void reduce_columns(gpu_backend on, shape s, Term term, Finish finish) {
+  if (s.cols == 0) return;
+  constexpr auto kernel = reduce_kernel<Sum, Term, Finish>;
+  const gpu_tiling tiles(s, resident_blocks<kernel, block_threads>(on));
+  scratch frame(on.q);
+  Sum* const partials = frame.take<Sum>(tiles.down > 1 ? tiles.blocks() * tiles.lanes : 0).data();
+  launch(on, kernel, tiles.blocks(), block_threads, on.skip, tiles,
+         partials, gpu_context_of(on.q).counters(), term, finish);
+}
+
+}  // namespace krylite::detail
