@@ -1,0 +1,157 @@
+// How the library gets on with a program's own use of CUDA.
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <thread>
+
+#include <cuda_runtime_api.h>
+
+#include "host_matrix.hpp"
+
+namespace krylite::test {
+namespace {
+
+#define ASSERT_CUDA(call) ASSERT_EQ(call, cudaSuccess)
+
+class Cuda : public on_device {};
+INSTANTIATE_TEST_SUITE_P(, Cuda, testing::Values("gpu"), [](const auto& instance) { return instance.param; });
+
+/// Holds up a stream, so that work behind it is certain to be pending.
+void delay(cudaStream_t stream) {
+  const auto sleep = [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(100)); };
+  ASSERT_CUDA(cudaLaunchHostFunc(stream, sleep, nullptr));
+}
+
+/// Captures `calls` and replays them twice.
+void capture_and_replay(queue& q, const std::function<void()>& calls,
+                        const std::function<void(int)>& before, const std::function<void(int)>& after) {
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t replay = nullptr;
+  ASSERT_CUDA(cudaStreamBeginCapture(q.stream(), cudaStreamCaptureModeGlobal));
+  calls();
+  ASSERT_CUDA(cudaStreamEndCapture(q.stream(), &graph));
+  ASSERT_CUDA(cudaGraphInstantiate(&replay, graph));
+  for (int round = 1; round <= 2; ++round) {
+    before(round);
+    ASSERT_CUDA(cudaGraphLaunch(replay, q.stream()));
+    after(round);
+  }
+  cudaGraphExecDestroy(replay);
+  cudaGraphDestroy(graph);
+}
+
+TEST_P(Cuda, OperandsInTheWrongPlaceAreErrors) {
+  const csr_matrix<double> A = second_difference<double>(2).on(q);
+  vector<double> on_gpu(q, 2);
+  std::vector<double> on_host(2);
+  EXPECT_ERROR(multiply(q, A, on_host, on_gpu), invalid_argument, "x is on cpu but the queue is on gpu:0");
+  EXPECT_ERROR(multiply(host, A, on_host, on_gpu), invalid_argument, "A is on gpu:0");
+  EXPECT_ERROR(cg(q, A, on_gpu, on_host), invalid_argument, "x is on cpu");
+  EXPECT_ERROR(copy(host, on_gpu, on_host), invalid_argument, "is on gpu:0 but the queue is on cpu");
+  EXPECT_ERROR(fill(host, on_gpu.view().subvector(0, 1), on_host), invalid_argument, "is on gpu:0");
+}
+
+TEST_P(Cuda, OwnerOutlivesAWrappedStream) {
+  cudaStream_t stream = nullptr;
+  ASSERT_CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  std::optional<queue> wrapped(std::in_place, device::gpu(), stream);
+  EXPECT_EQ(wrapped->stream(), stream);
+  const vector<double> x(*wrapped, 2, 4);
+  wrapped.reset();
+  ASSERT_CUDA(cudaStreamDestroy(stream));
+  EXPECT_THAT(to_host(q, x), ElementsAre(4, 4));
+}
+
+TEST_P(Cuda, OwnQueueFollowsTheDefaultStream) {
+  vector<double> x(q, 2, 1);
+  delay(cudaStreamLegacy);
+  ASSERT_CUDA(cudaMemsetAsync(x.data(), 0, sizeof(double), cudaStreamLegacy));
+  EXPECT_THAT(to_host(q, x), ElementsAre(0, 1));
+}
+
+TEST_P(Cuda, OwnerMayGoWhileAnotherQueueStillReadsIt) {
+  queue reader(device::gpu());
+  vector<double> y(q, 1000);
+  std::optional<vector<double>> x(std::in_place, q, 1000, 1);
+  axpby(q, 2, *x, 0, y);
+  q.wait();
+
+  delay(reader.stream());
+  axpby(reader, 1, *x, 0, y);
+  x.reset();
+  const vector<double> successor(q, 1000, 9);
+  EXPECT_THAT(to_host(reader, y), Each(1));
+}
+
+TEST_P(Cuda, OwnerMayGoAfterCudaHasShutDown) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto leave_to_exit = [] {
+    static std::optional<vector<double>> owner;
+    static std::optional<buffer<double>> pinned;
+    static std::optional<queue> late;
+    late.emplace(device::gpu());
+    owner.emplace(*late, 100);
+    pinned.emplace(*late, 100, memory::pinned);
+    std::exit(0);
+  };
+  EXPECT_EXIT(leave_to_exit(), testing::ExitedWithCode(0), "");
+}
+
+TEST_P(Cuda, ProductAndReductionReplayOnNewData) {
+  const auto matrix = random_matrix<double>(skewed_lengths(20'000, 1), 20'000);
+  const csr_matrix<double> A = matrix.on(q);
+  vector<double> x(q, A.cols()), y(q, A.rows()), alpha(q, 1), yy(q, 1), norm(q, 1);
+  std::optional<vector<double>> bystander(std::in_place, q, 10);
+  const auto calls = [&] {
+    multiply(q, A, x, y, {.alpha = alpha, .dot_yy = yy});
+    vector_two_norm(q, y, norm);
+  };
+  calls();
+  capture_and_replay(
+      q,
+      [&] {
+        calls();
+        bystander.reset();
+        EXPECT_ERROR(vector<double>(q, 1), invalid_argument, "while a CUDA graph is captured");
+      },
+      [&](int round) {
+        fill(q, round, x);
+        fill(q, 1.0 / round / round, alpha);
+      },
+      [&](int round) {
+        EXPECT_TRUE(near(to_host(q, y), matrix.times(std::vector(A.cols(), 1.0 / round))));
+        EXPECT_NEAR(to_host(q, norm)[0], std::sqrt(to_host(q, yy)[0]), 1e-10);
+        EXPECT_EQ(to_host(q, norm)[0], vector_two_norm(q, y));
+      });
+}
+
+TEST_P(Cuda, ProductWithMoreThan2To31Entries) {
+  constexpr index_t rows = 65'536, cols = 32'769;
+  if (q.available_memory() < 20e9) GTEST_SKIP() << "needs 20 GB";
+  std::vector<std::int64_t> offsets(rows + 1);
+  for (index_t i = 0; i <= rows; ++i) offsets[i] = i * cols;
+  std::vector<std::int32_t> one_row(cols);
+  std::iota(one_row.begin(), one_row.end(), 0);
+
+  const auto offsets_on_gpu = on_queue(offsets);
+  const auto row_on_gpu = on_queue(one_row);
+  const block<std::int32_t> columns(q, block_view(q.location(), row_on_gpu.data(), cols, rows, 1, 0));
+  const vector<float> values(q, rows * cols, 1), x(q, cols, 1);
+  const csr_view A(q.location(), rows, cols, rows * cols, offsets_on_gpu.data(), columns.data(), values.data());
+  validate(q, A);
+  vector<float> y(q, rows);
+  multiply(q, A, x, y);
+  EXPECT_THAT(to_host(q, y), Each(32'769));
+}
+
+TEST_P(Cuda, GeneratorsGiveTheBitsOfTheCpu) {
+  for_each_scalar([&]<class T>(T) {
+    for (const generator_info& g : generators()) {
+      const int size = g.name.ends_with("3d") ? 9 : 3000;
+      EXPECT_TRUE(fetch(q, generate<T>(q, g.name, size)) == fetch(host, generate<T>(host, g.name, size))) << g.name;
+    }
+  });
+}
+
+}  // namespace
+}  // namespace krylite::test
