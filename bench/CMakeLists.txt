@@ -1,0 +1,20 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+
+add_executable(krylite-bench csr_suites.cpp eigen_peer.cpp harness.cpp limits_cpu.cpp main.cpp)
+target_compile_definitions(krylite-bench PRIVATE
+    KRYLITE_VERSION="${PROJECT_VERSION}" KRYLITE_HAS_CUDA=$<BOOL:${KRYLITE_CUDA}>)
+target_include_directories(krylite-bench PRIVATE ${PROJECT_SOURCE_DIR}/src)  # the list of types
+target_link_libraries(krylite-bench PRIVATE
+    krylite::krylite fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json Eigen3::Eigen
+    OpenMP::OpenMP_CXX)
+
+# A header-only peer gets the instructions that krylite chooses at run time.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set_source_files_properties(eigen_peer.cpp limits_cpu.cpp PROPERTIES
+                              COMPILE_OPTIONS "-mavx2;-mfma")
+endif()
+
+if(KRYLITE_CUDA)
+  target_sources(krylite-bench PRIVATE cuda_tools.cpp cusparse_peer.cpp limits_gpu.cu)
+  target_link_libraries(krylite-bench PRIVATE CUDA::cusparse CUDA::cudart_static)
+endif()

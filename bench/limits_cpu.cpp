@@ -1,0 +1,36 @@
+// The CPU's bandwidths, measured without krylite's kernels.
+#include <cstdint>
+#include <cstring>
+
+#include <krylite/memory.hpp>
+
+#include "harness.hpp"
+
+namespace krylite::bench {
+
+limits measure_cpu_limits(queue& q) {
+  constexpr index_t n = index_t{1} << 27;
+  constexpr index_t piece = n / 64;
+  constexpr double bytes = n * sizeof(std::uint64_t);
+  buffer<std::uint64_t> source(q, n);
+  buffer<std::uint64_t> target(q, n);
+  std::uint64_t* const a = source.data();
+  std::uint64_t* const b = target.data();
+#pragma omp parallel for
+  for (index_t i = 0; i < n; ++i) a[i] = b[i] = i;
+
+  // Several streams at once keep more cache misses in flight than one does.
+  const double read_us = time_us(q, [&] {
+    std::uint64_t sum = 0;
+#pragma omp parallel for simd reduction(+ : sum)
+    for (index_t i = 0; i < n / 4; ++i) sum += a[i] + a[i + n / 4] + a[i + n / 2] + a[i + n / 4 * 3];
+    b[0] = sum;
+  });
+  const double copy_us = time_us(q, [&] {
+#pragma omp parallel for
+    for (index_t i = 0; i < n; i += piece) std::memcpy(b + i, a + i, piece * sizeof(*a));
+  });
+  return {.read = bytes / read_us, .copy = 2 * bytes / copy_us};
+}
+
+}  // namespace krylite::bench

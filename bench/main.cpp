@@ -1,0 +1,116 @@
+// krylite-bench: times the public interface beside the fastest peer, on the same data.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdio>
+#include <fstream>
+
+#include <fmt/core.h>
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+
+#include "sparse_peers.hpp"
+#include "suites.hpp"
+
+#if KRYLITE_HAS_CUDA
+#include "cuda_tools.hpp"
+#endif
+
+namespace krylite::bench {
+namespace {
+
+using json = nlohmann::ordered_json;
+
+struct suite {
+  const char* name;
+  device where;
+  void (*run)(harness&, const std::string&);
+};
+
+constexpr std::array suites{suite{"csr", device::gpu(), csr_suite},
+                            suite{"csr-more", device::gpu(), csr_more_suite},
+                            suite{"cpu-csr", device::cpu(), cpu_csr_suite}};
+
+json versions([[maybe_unused]] device where) {
+#if KRYLITE_HAS_CUDA
+  if (where.is_gpu()) {
+    return {{"krylite", KRYLITE_VERSION}, {"CUDA", cuda_version()}, {"cuSPARSE", cusparse_version()}};
+  }
+#endif
+  return {{"krylite", KRYLITE_VERSION}, {"Eigen", eigen_version()}};
+}
+
+json results_of(const harness& run) {
+  const auto rounded = [](double value) { return std::round(value * 1000) / 1000; };
+  json rows = json::array();
+  for (const row& r : run.rows()) {
+    rows.push_back({{"suite", r.suite},
+                    {"case", r.name},
+                    {"scalar", r.scalar},
+                    {"ours_us", rounded(r.ours_us)},
+                    {"peer", r.peer},
+                    {"peer_us", r.peer_us ? json(rounded(*r.peer_us)) : json()},
+                    {"limit_us", rounded(r.limit_us)}});
+  }
+  return {{"device", run.q.device_name()},
+          {"versions", versions(run.q.location())},
+          {"limits_gb_per_s",
+           {{"read", rounded(run.limit.read / 1000)},
+            {"copy", rounded(run.limit.copy / 1000)},
+            {"host_link", rounded(run.limit.host_link / 1000)}}},
+          {"rows", rows}};
+}
+
+/// The named suites, or all those of the preferred device.
+std::vector<suite> choose_suites(const std::vector<std::string>& names) {
+  std::vector<suite> chosen;
+  std::ranges::copy_if(suites, std::back_inserter(chosen), [&](const suite& s) {
+    return names.empty() ? s.where == device::preferred() : std::ranges::count(names, s.name) > 0;
+  });
+  if (std::ranges::count(chosen, chosen.front().where, &suite::where) != std::ssize(chosen)) {
+    throw std::runtime_error("a run measures one device: give the cpu- suites a run of their own");
+  }
+  return chosen;
+}
+
+int run_program(int argc, char** argv) {
+  std::vector<std::string> known;
+  for (const suite& s : suites) known.emplace_back(s.name);
+
+  CLI::App app("Times krylite beside other libraries, and checks every result.", "krylite-bench");
+  std::vector<std::string> names;
+  std::string filter;
+  std::string json_path;
+  app.add_option("--suite", names, "Suites to run; by default all for the GPU, or the CPU's without one")
+      ->check(CLI::IsMember(known));
+  app.add_option("--filter", filter, "Run the cases whose suite/case/scalar matches this regex");
+  app.add_option("--json", json_path, "Write the results to this file");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& problem) {
+    return app.exit(problem) == 0 ? 0 : 2;
+  }
+
+  const std::vector<suite> chosen = choose_suites(names);
+  harness run(chosen.front().where, filter);
+  fmt::print("{}: read {:.0f} GB/s, copy {:.0f} GB/s, host link {:.0f} GB/s\n", run.q.device_name(),
+             run.limit.read / 1000, run.limit.copy / 1000, run.limit.host_link / 1000);
+  for (const suite& s : chosen) s.run(run, s.name);
+  if (run.rows().empty()) throw std::runtime_error("no case matches the filter");
+
+  if (json_path.empty()) return 0;
+  std::ofstream file(json_path);
+  file << results_of(run).dump(1, ' ', false, json::error_handler_t::replace) << std::endl;
+  if (!file) throw std::runtime_error("cannot write " + json_path);
+  return 0;
+}
+
+}  // namespace
+}  // namespace krylite::bench
+
+int main(int argc, char** argv) try {
+  return krylite::bench::run_program(argc, argv);
+} catch (const std::exception& problem) {
+  std::fprintf(stderr, "krylite-bench: %s\n", problem.what());
+  return 2;
+}
