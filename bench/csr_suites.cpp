@@ -60,7 +60,8 @@ bool is_product(const csr<T>& A, const std::vector<T>& x, const std::vector<T>& 
       size += std::abs(term);
     }
     const auto roundings = 4 + std::sqrt(static_cast<long double>(length(i)));
-    return std::abs(exact(y[i]) - sum) <= roundings * std::numeric_limits<real_t<T>>::epsilon() * size;
+    return std::abs(exact(y[i]) - sum) <=
+           roundings * std::numeric_limits<real_t<T>>::epsilon() * size;
   };
 
   index_t longest = 0;
@@ -90,7 +91,8 @@ void time_product(harness& run, const std::string& suite, const std::string& nam
   const vector<T> x(q, x_on_host);
   vector<T> y(q, A.rows());
 
-  const auto bytes = (A.nnz() + A.rows()) * (4 + sizeof(T)) + std::min(A.cols(), A.nnz()) * sizeof(T);
+  const auto bytes =
+      (A.nnz() + A.rows()) * (4 + sizeof(T)) + std::min(A.cols(), A.nnz()) * sizeof(T);
   label.limit_us = static_cast<double>(bytes) / run.limit.read;
   run.compare(
       label, [&] { multiply(q, A, x, y); }, peers_for(q, A, x.data(), y.data()),
@@ -119,8 +121,8 @@ void time_shape(harness& run, const std::string& suite, const std::string& name,
       offsets.push_back(static_cast<std::int32_t>(columns.size()));
     }
     const auto values = random_values<double>(offsets.back());
-    return csr_matrix<double>(run.q, csr_view(device::cpu(), rows, cols, offsets.back(), offsets.data(),
-                                              columns.data(), values.data()));
+    return csr_matrix<double>(run.q, csr_view(device::cpu(), rows, cols, offsets.back(),
+                                              offsets.data(), columns.data(), values.data()));
   });
 }
 
@@ -132,14 +134,17 @@ void time_shapes(harness& run, const std::string& suite) {
   time_shape(run, suite, "band of 500", 60'000, 60'000, [](int) { return 500; });
   time_shape(run, suite, "dense", 5'000, 5'000, [](int) { return 5'000; });
   time_shape(run, suite, "one row", 1, 20 * million, [](int) { return 20 * million; });
-  time_shape(run, suite, "every 30th row", 20 * million, 20 * million, [](int i) { return i % 30 == 0 ? 1 : 0; });
-  time_shape(run, suite, "mostly empty", 20 * million, 20 * million, [](int i) { return i < million / 10 ? 50 : 0; });
+  time_shape(run, suite, "every 30th row", 20 * million, 20 * million,
+             [](int i) { return i % 30 == 0 ? 1 : 0; });
+  time_shape(run, suite, "mostly empty", 20 * million, 20 * million,
+             [](int i) { return i < million / 10 ? 50 : 0; });
 }
 
 void time_files(harness& run, const std::string& suite) {
-  const char* const folder = std::getenv("KRYLITE_MATRICES");
-  if (folder == nullptr) return;
-  const std::filesystem::directory_iterator listing(folder);
+  const char* const folders = std::getenv("KRYLITE_MATRICES");
+  if (folders == nullptr) return;
+  const std::string_view list = folders;
+  const std::filesystem::directory_iterator listing(list.substr(0, list.find(':')));
   for (const std::filesystem::path& path : std::set(begin(listing), end(listing))) {
     const std::string name = path.filename();
     if (!name.ends_with(".mtx") && !name.ends_with(".mtx.gz")) continue;

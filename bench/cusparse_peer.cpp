@@ -31,9 +31,10 @@ template <scalar T>
 work csr_product(queue& q, const csr<T>& A, const T* x, T* y, cusparseSpMVAlg_t algorithm) {
   static const auto handle = own(cusparseDestroy, cusparseCreate);
   check(cusparseSetStream(handle.get(), q.stream()));
-  const auto matrix = own(cusparseDestroySpMat, cusparseCreateConstCsr, A.rows(), A.cols(), A.nnz(),
-                          A.offsets().data(), A.columns().data(), A.values().data(),
-                          CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, data_type<T>);
+  const auto matrix =
+      own(cusparseDestroySpMat, cusparseCreateConstCsr, A.rows(), A.cols(), A.nnz(),
+          A.offsets().data(), A.columns().data(), A.values().data(), CUSPARSE_INDEX_32I,
+          CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, data_type<T>);
   const auto input = own(cusparseDestroyDnVec, cusparseCreateConstDnVec, A.cols(), x, data_type<T>);
   const auto output = own(cusparseDestroyDnVec, cusparseCreateDnVec, A.rows(), y, data_type<T>);
 

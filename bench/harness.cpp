@@ -20,7 +20,8 @@ double elapsed_us([[maybe_unused]] queue& q, const work& calls) {
 #endif
   const auto start = std::chrono::steady_clock::now();
   calls();
-  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
+      .count();
 }
 
 limits measure_limits(queue& q) {
@@ -62,8 +63,8 @@ void harness::compare(row label, const work& ours, const std::vector<peer>& peer
     reset();
     call();
     if (!check()) {
-      throw std::runtime_error(
-          fmt::format("{}/{}/{}: {} gave a wrong result", label.suite, label.name, label.scalar, who));
+      throw std::runtime_error(fmt::format("{}/{}/{}: {} gave a wrong result", label.suite,
+                                           label.name, label.scalar, who));
     }
     return time_us(q, call);
   };
@@ -76,11 +77,13 @@ void harness::compare(row label, const work& ours, const std::vector<peer>& peer
     label.peer_us = us;
   }
 
-  const std::string against = label.peer_us ? fmt::format("{:5.2f}x {} ({:.1f} us)", *label.peer_us / label.ours_us,
-                                                          label.peer, *label.peer_us)
-                                            : "the peer refuses it";
-  fmt::print("{:<10} {:<34} {:<4} {:>9.1f} us {:>4.0f}% of the limit  {}\n", label.suite, label.name,
-             label.scalar, label.ours_us, 100 * label.limit_us / label.ours_us, against);
+  const std::string against =
+      label.peer_us ? fmt::format("{:5.2f}x {} ({:.1f} us)", *label.peer_us / label.ours_us,
+                                  label.peer, *label.peer_us)
+                    : "the peer refuses it";
+  fmt::print("{:<10} {:<34} {:<4} {:>9.1f} us {:>4.0f}% of the limit  {}\n", label.suite,
+             label.name, label.scalar, label.ours_us, 100 * label.limit_us / label.ours_us,
+             against);
   std::fflush(stdout);
   rows_.push_back(std::move(label));
 }

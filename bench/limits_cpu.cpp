@@ -23,7 +23,8 @@ limits measure_cpu_limits(queue& q) {
   const double read_us = time_us(q, [&] {
     std::uint64_t sum = 0;
 #pragma omp parallel for simd reduction(+ : sum)
-    for (index_t i = 0; i < n / 4; ++i) sum += a[i] + a[i + n / 4] + a[i + n / 2] + a[i + n / 4 * 3];
+    for (index_t i = 0; i < n / 4; ++i)
+      sum += a[i] + a[i + n / 4] + a[i + n / 2] + a[i + n / 4 * 3];
     b[0] = sum;
   });
   const double copy_us = time_us(q, [&] {

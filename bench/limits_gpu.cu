@@ -39,7 +39,9 @@ limits measure_gpu_limits(queue& q) {
   scramble<<<n / threads, threads, 0, q.stream()>>>(a.data());
 
   const auto copy_rate = [&](void* to, const void* from, std::size_t size) {
-    return size / time_us(q, [&] { check(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, q.stream())); });
+    return size / time_us(q, [&] {
+             check(cudaMemcpyAsync(to, from, size, cudaMemcpyDefault, q.stream()));
+           });
   };
   const double read_us = time_us(q, [&] {
     read_all<<<n / threads / loads, threads, 0, q.stream()>>>(a.data(), &b.data()->x);

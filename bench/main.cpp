@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <fstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
@@ -34,7 +34,8 @@ constexpr std::array suites{suite{"csr", device::gpu(), csr_suite},
 json versions([[maybe_unused]] device where) {
 #if KRYLITE_HAS_CUDA
   if (where.is_gpu()) {
-    return {{"krylite", KRYLITE_VERSION}, {"CUDA", cuda_version()}, {"cuSPARSE", cusparse_version()}};
+    return {
+        {"krylite", KRYLITE_VERSION}, {"CUDA", cuda_version()}, {"cuSPARSE", cusparse_version()}};
   }
 #endif
   return {{"krylite", KRYLITE_VERSION}, {"Eigen", eigen_version()}};
@@ -81,10 +82,12 @@ int run_program(int argc, char** argv) {
   std::vector<std::string> names;
   std::string filter;
   std::string json_path;
-  app.add_option("--suite", names, "Suites to run; by default all for the GPU, or the CPU's without one")
+  app.add_option("--suite", names,
+                 "Suites to run; by default all for the GPU, or the CPU's without one")
       ->check(CLI::IsMember(known));
   app.add_option("--filter", filter, "Run the cases whose suite/case/scalar matches this regex");
   app.add_option("--json", json_path, "Write the results to this file");
+  app.set_version_flag("--list", fmt::format("{}", fmt::join(known, "\n")), "List the suites");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& problem) {

@@ -17,7 +17,8 @@ class squared : public kl::linear_operator<double> {
              const kl::epilogue<double>& steps) const override {
     kl::scratch frame(q);
     const auto temporary = [&] {
-      return kl::block_view(location(), frame.take<double>(y.rows() * y.cols()).data(), y.rows(), y.cols());
+      return kl::block_view(location(), frame.take<double>(y.rows() * y.cols()).data(), y.rows(),
+                            y.cols());
     };
     const auto Ax = temporary();
     const auto AAx = temporary();

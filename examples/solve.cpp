@@ -7,7 +7,8 @@ namespace kl = krylite;
 
 int main(int argc, char** argv) {
   kl::queue q;  // GPU 0 if there is one, else the CPU
-  const auto A = argc > 1 ? kl::read_csr<double>(q, argv[1]) : kl::generate<double>(q, "poisson3d", 30);
+  const auto A =
+      argc > 1 ? kl::read_csr<double>(q, argv[1]) : kl::generate<double>(q, "poisson3d", 30);
 
   kl::vector<double> b(q, A.rows(), 1.0), x(q, A.cols(), 0.0);
   const kl::solve_result result = kl::cg(q, A, b, x, {.tolerance = 1e-8});

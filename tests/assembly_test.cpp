@@ -21,7 +21,8 @@ TEST_P(Assembly, SortsAndSumsDuplicates) {
 }
 
 TEST_P(Assembly, KeepsCancelledEntriesAndEmptyShapes) {
-  EXPECT_EQ(fetch(q, assembled<double>(q, 1, 1, {0, 0}, {0, 0}, {1, -1})), (host_matrix<double>{1, {0, 1}, {0}, {0}}));
+  EXPECT_EQ(fetch(q, assembled<double>(q, 1, 1, {0, 0}, {0, 0}, {1, -1})),
+            (host_matrix<double>{1, {0, 1}, {0}, {0}}));
   EXPECT_EQ(fetch(q, assembled<double>(q, 2, 0, {}, {}, {})), (host_matrix<double>{0, {0, 0, 0}}));
   EXPECT_EQ(assembled<double>(q, 0, 0, {}, {}, {}).rows(), 0);
 }
@@ -55,11 +56,13 @@ TEST_P(Assembly, NamesTheFirstStrayTriplet) {
                "triplet 1 is at (1, 3), outside the 2x3 matrix");
   EXPECT_ERROR(assembled<float>(q, 2, 3, {-1}, {0}, {1}), invalid_argument, "(-1, 0)");
   EXPECT_ERROR(assembled<float>(q, 2, 3, {0}, {}, {1}), invalid_argument, "0 column indices");
-  EXPECT_ERROR(assembled<float>(q, index_t{1} << 31, 1, {}, {}, {}), invalid_argument, "2147483648x1");
+  EXPECT_ERROR(assembled<float>(q, index_t{1} << 31, 1, {}, {}, {}), invalid_argument,
+               "2147483648x1");
 }
 
 TEST_P(Assembly, ValidationNamesTheBadRow) {
-  const auto expect_fault = [&](std::vector<int> offsets, std::vector<int> columns, const char* text) {
+  const auto expect_fault = [&](std::vector<int> offsets, std::vector<int> columns,
+                                const char* text) {
     const host_matrix<float> A{3, std::move(offsets), std::move(columns), {1, 1, 1}};
     EXPECT_ERROR(validate(q, A.on(q)), invalid_argument, text);
     EXPECT_ERROR(validate(q, A.with_wide_offsets(q)), invalid_argument, text);
@@ -77,13 +80,15 @@ TEST_P(Assembly, RefusesImpossibleArrays) {
   const int index = 0;
   const float value = 0;
   EXPECT_ERROR(csr_view(q.location(), 1, 1, 1, nullptr, &index, &value), invalid_argument, "null");
-  EXPECT_ERROR(csr_view(q.location(), 1, 1, index_t{1} << 31, &index, &index, &value), invalid_argument, "64-bit");
+  EXPECT_ERROR(csr_view(q.location(), 1, 1, index_t{1} << 31, &index, &index, &value),
+               invalid_argument, "64-bit");
   EXPECT_ERROR(csr_matrix<float>(2, 2, buffer<int>(q, 2), buffer<int>(q, 1), buffer<float>(q, 1)),
                invalid_argument, "2 offsets, 1 columns and 1 values do not make 2 rows");
 }
 
 TEST_P(Assembly, DiagonalSumsDuplicates) {
-  const csr_matrix<double> A = host_matrix<double>{2, {0, 3, 4, 4}, {0, 1, 0, 0}, {1, 2, 3, 4}}.on(q);
+  const csr_matrix<double> A =
+      host_matrix<double>{2, {0, 3, 4, 4}, {0, 1, 0, 0}, {1, 2, 3, 4}}.on(q);
   vector<double> d(q, 3, nan);
   EXPECT_TRUE(A.diagonal(q, d));
   EXPECT_THAT(to_host(q, d), ElementsAre(4, 0, 0));

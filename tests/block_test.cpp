@@ -7,8 +7,10 @@ ON_BOTH_DEVICES(Block);
 
 TEST_P(Block, DotsAndNormsOfColumns) {
   for_each_scalar([&]<class T>(T) {
-    for (const auto& [rows, cols] : {std::pair{0, 2}, {1, 1}, {5, 300}, {1025, 3}, {100'003, 1}, {9001, 17}}) {
-      const auto a = random_values<T>(index_t{rows} * cols, 1), b = random_values<T>(index_t{rows} * cols, 2);
+    for (const auto& [rows, cols] :
+         {std::pair{0, 2}, {1, 1}, {5, 300}, {1025, 3}, {100'003, 1}, {9001, 17}}) {
+      const auto a = random_values<T>(index_t{rows} * cols, 1),
+                 b = random_values<T>(index_t{rows} * cols, 2);
       std::vector<expected> dots(cols), norms(cols);
       for (int j = 0; j < cols; ++j) {
         for (int k = j * rows; k < (j + 1) * rows; ++k) {

@@ -33,7 +33,8 @@ solution<T> solve(queue& q, const host_matrix<T>& A, const std::vector<T>& b,
 template <class T>
 std::vector<T> times_ones(const host_matrix<T>& A) {
   std::vector<T> b;
-  for (const expected& row : A.times(std::vector<T>(A.cols, 1))) b.push_back(static_cast<T>(row.value.real()));
+  for (const expected& row : A.times(std::vector<T>(A.cols, 1)))
+    b.push_back(static_cast<T>(row.value.real()));
   return b;
 }
 
@@ -84,22 +85,25 @@ TEST_P(Cg, ExtremeRightHandSides) {
 }
 
 TEST_P(Cg, RecurrenceAloneIsNotSuccess) {
-  const auto s = solve(q, second_difference<float>(1000), std::vector(1000, 1.0F / 3), {.tolerance = 1e-6});
+  const auto s =
+      solve(q, second_difference<float>(1000), std::vector(1000, 1.0F / 3), {.tolerance = 1e-6});
   EXPECT_EQ(s.reason, stop_reason::stagnation);
   EXPECT_LT(s.iterations, 10'000);
   EXPECT_LT(s.true_residual, 0.1);
 }
 
 TEST_P(Cg, ImpossibleToleranceStopsEarly) {
-  const auto s = solve(q, second_difference<double>(40), random_values<double>(40, 1), {.tolerance = 0});
+  const auto s =
+      solve(q, second_difference<double>(40), random_values<double>(40, 1), {.tolerance = 0});
   EXPECT_EQ(s.reason, stop_reason::stagnation);
   EXPECT_LT(s.true_residual, 1e-13);
 }
 
 TEST_P(Cg, NothingToDo) {
   const auto A = second_difference<double>(3);
-  for (const auto& s : {solve(q, A, {0, 0, 0}, {}, {1, 2, 3}), solve(q, A, {1, 0, 1}, {}, {1, 1, 1}),
-                        solve(q, A, {1, 0, 1}, {.absolute_tolerance = 2}), solve<double>(q, {}, {})}) {
+  for (const auto& s :
+       {solve(q, A, {0, 0, 0}, {}, {1, 2, 3}), solve(q, A, {1, 0, 1}, {}, {1, 1, 1}),
+        solve(q, A, {1, 0, 1}, {.absolute_tolerance = 2}), solve<double>(q, {}, {})}) {
     EXPECT_TRUE(s.converged());
     EXPECT_EQ(s.iterations, 0);
     EXPECT_TRUE(std::isfinite(s.residual));
@@ -125,7 +129,8 @@ TEST_P(Cg, InconsistentSingularSystemGivesAModerateIterate) {
       }
     }
     std::vector<double> b;
-    for (const expected& row : A.times(random_values<double>(A.rows(), 1))) b.push_back(static_cast<double>(row.value.real()) + 1e-6);
+    for (const expected& row : A.times(random_values<double>(A.rows(), 1)))
+      b.push_back(static_cast<double>(row.value.real()) + 1e-6);
     const auto s = solve(q, A, b);
     EXPECT_EQ(s.reason, stop_reason::stagnation);
     EXPECT_LT(s.iterations, 1000);
@@ -149,11 +154,13 @@ TEST_P(Cg, NamesItsReason) {
   auto shifted = A;
   for (double& value : shifted.values) value = value > 0 ? 0.5 : value;
   EXPECT_EQ(solve(q, shifted, b).reason, stop_reason::indefinite);
-  EXPECT_EQ(solve<double>(q, {2, {0, 1, 2}, {1, 0}, {1, 1}}, {1, 0}).reason, stop_reason::indefinite);
+  EXPECT_EQ(solve<double>(q, {2, {0, 1, 2}, {1, 0}, {1, 1}}, {1, 0}).reason,
+            stop_reason::indefinite);
 
   EXPECT_EQ(solve(q, diagonal_matrix({1, nan}), {1, 1}).reason, stop_reason::non_finite_input);
   EXPECT_EQ(solve(q, diagonal_matrix({1, 1}), {1, inf}).reason, stop_reason::non_finite_input);
-  EXPECT_EQ(solve(q, diagonal_matrix({1, 1}), {1, 1}, {}, {nan, 0}).reason, stop_reason::non_finite_input);
+  EXPECT_EQ(solve(q, diagonal_matrix({1, 1}), {1, 1}, {}, {nan, 0}).reason,
+            stop_reason::non_finite_input);
 }
 
 TEST_P(Cg, ZeroOnTheDiagonalIsNotDividedBy) {
@@ -177,9 +184,12 @@ class twin_rank final : public wrapped_operator<double> {
   using wrapped_operator::wrapped_operator;
 
   bool distributed() const override { return true; }
-  void sum_over_ranks(queue& q, vector_view<double> sums) const override { axpby(q, 1, sums, 1, sums); }
+  void sum_over_ranks(queue& q, vector_view<double> sums) const override {
+    axpby(q, 1, sums, 1, sums);
+  }
 
-  void apply(queue& q, block_view<const double> x, block_view<double> y, const epilogue<double>& steps) const override {
+  void apply(queue& q, block_view<const double> x, block_view<double> y,
+             const epilogue<double>& steps) const override {
     wrapped_operator::apply(q, x, y, steps);
     sum_over_ranks(q, steps.dot_xy);
   }
@@ -201,7 +211,8 @@ TEST_P(Cg, RunsOnAnyOperator) {
 TEST_P(Cg, RefusesBadArguments) {
   const csr_matrix<double> A = second_difference<double>(2).on(q);
   vector<double> b(q, 2), x(q, 2), three(q, 3);
-  EXPECT_ERROR(cg(q, random_matrix<double>({1, 1}, 3).on(q), b, x), invalid_argument, "A is 2x3, but must be square");
+  EXPECT_ERROR(cg(q, random_matrix<double>({1, 1}, 3).on(q), b, x), invalid_argument,
+               "A is 2x3, but must be square");
   EXPECT_ERROR(cg(q, A, three, x), invalid_argument, "b has 3 rows");
   EXPECT_ERROR(cg(q, A, x, x), invalid_argument, "x overlaps b");
   EXPECT_ERROR(cg(q, A, b, x, {.tolerance = -1}), invalid_argument, "tolerance");

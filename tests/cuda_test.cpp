@@ -14,7 +14,8 @@ namespace {
 #define ASSERT_CUDA(call) ASSERT_EQ(call, cudaSuccess)
 
 class Cuda : public on_device {};
-INSTANTIATE_TEST_SUITE_P(, Cuda, testing::Values("gpu"), [](const auto& instance) { return instance.param; });
+INSTANTIATE_TEST_SUITE_P(, Cuda, testing::Values("gpu"),
+                         [](const auto& instance) { return instance.param; });
 
 /// Holds up a stream, so that work behind it is certain to be pending.
 void delay(cudaStream_t stream) {
@@ -24,7 +25,8 @@ void delay(cudaStream_t stream) {
 
 /// Captures `calls` and replays them twice.
 void capture_and_replay(queue& q, const std::function<void()>& calls,
-                        const std::function<void(int)>& before, const std::function<void(int)>& after) {
+                        const std::function<void(int)>& before,
+                        const std::function<void(int)>& after) {
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t replay = nullptr;
   ASSERT_CUDA(cudaStreamBeginCapture(q.stream(), cudaStreamCaptureModeGlobal));
@@ -44,10 +46,12 @@ TEST_P(Cuda, OperandsInTheWrongPlaceAreErrors) {
   const csr_matrix<double> A = second_difference<double>(2).on(q);
   vector<double> on_gpu(q, 2);
   std::vector<double> on_host(2);
-  EXPECT_ERROR(multiply(q, A, on_host, on_gpu), invalid_argument, "x is on cpu but the queue is on gpu:0");
+  EXPECT_ERROR(multiply(q, A, on_host, on_gpu), invalid_argument,
+               "x is on cpu but the queue is on gpu:0");
   EXPECT_ERROR(multiply(host, A, on_host, on_gpu), invalid_argument, "A is on gpu:0");
   EXPECT_ERROR(cg(q, A, on_gpu, on_host), invalid_argument, "x is on cpu");
-  EXPECT_ERROR(copy(host, on_gpu, on_host), invalid_argument, "is on gpu:0 but the queue is on cpu");
+  EXPECT_ERROR(copy(host, on_gpu, on_host), invalid_argument,
+               "is on gpu:0 but the queue is on cpu");
   EXPECT_ERROR(fill(host, on_gpu.view().subvector(0, 1), on_host), invalid_argument, "is on gpu:0");
 }
 
@@ -135,9 +139,11 @@ TEST_P(Cuda, ProductWithMoreThan2To31Entries) {
 
   const auto offsets_on_gpu = on_queue(offsets);
   const auto row_on_gpu = on_queue(one_row);
-  const block<std::int32_t> columns(q, block_view(q.location(), row_on_gpu.data(), cols, rows, 1, 0));
+  const block<std::int32_t> columns(q,
+                                    block_view(q.location(), row_on_gpu.data(), cols, rows, 1, 0));
   const vector<float> values(q, rows * cols, 1), x(q, cols, 1);
-  const csr_view A(q.location(), rows, cols, rows * cols, offsets_on_gpu.data(), columns.data(), values.data());
+  const csr_view A(q.location(), rows, cols, rows * cols, offsets_on_gpu.data(), columns.data(),
+                   values.data());
   validate(q, A);
   vector<float> y(q, rows);
   multiply(q, A, x, y);
@@ -148,7 +154,9 @@ TEST_P(Cuda, GeneratorsGiveTheBitsOfTheCpu) {
   for_each_scalar([&]<class T>(T) {
     for (const generator_info& g : generators()) {
       const int size = g.name.ends_with("3d") ? 9 : 3000;
-      EXPECT_TRUE(fetch(q, generate<T>(q, g.name, size)) == fetch(host, generate<T>(host, g.name, size))) << g.name;
+      EXPECT_TRUE(fetch(q, generate<T>(q, g.name, size)) ==
+                  fetch(host, generate<T>(host, g.name, size)))
+          << g.name;
     }
   });
 }

@@ -13,7 +13,8 @@ double asymmetry(const host_matrix<complex128>& A) {
   const std::vector<complex128> a = A.dense();
   double largest = 0;
   for (index_t i = 0; i < A.cols; ++i) {
-    for (index_t j = 0; j <= i; ++j) largest = std::max(largest, std::abs(a[i * A.cols + j] - std::conj(a[j * A.cols + i])));
+    for (index_t j = 0; j <= i; ++j)
+      largest = std::max(largest, std::abs(a[i * A.cols + j] - std::conj(a[j * A.cols + i])));
   }
   return largest;
 }
@@ -27,7 +28,8 @@ TEST_P(Generate, AllAreSortedAndHaveTheirSymmetry) {
       validate(q, matrix);
       const auto A = fetch(q, matrix);
       for (index_t i = 0; i < A.rows(); ++i) {
-        const auto first = A.columns.begin() + A.offsets[i], end = A.columns.begin() + A.offsets[i + 1];
+        const auto first = A.columns.begin() + A.offsets[i],
+                   end = A.columns.begin() + A.offsets[i + 1];
         EXPECT_EQ(std::adjacent_find(first, end, std::greater_equal()), end);
       }
       if (size <= 2) continue;
@@ -73,7 +75,8 @@ TEST_P(Generate, IrregularMatricesHaveTheirRowLengths) {
 }
 
 TEST_P(Generate, RefusesAtOnce) {
-  EXPECT_ERROR(generate<double>(q, "poisson", 3), invalid_argument, "the names are poisson3d, diffusion3d");
+  EXPECT_ERROR(generate<double>(q, "poisson", 3), invalid_argument,
+               "the names are poisson3d, diffusion3d");
   EXPECT_ERROR(generate<double>(q, "graph", 0), invalid_argument, "positive");
   EXPECT_ERROR(generate<double>(q, "poisson3d", 1291), invalid_argument, "2151685171 rows");
   EXPECT_ERROR(generate<complex128>(q, "elasticity3d", 890), out_of_memory, "needs about 3.44 TB");

@@ -26,21 +26,23 @@ struct host_matrix {
   void end_row() { offsets.push_back(static_cast<std::int32_t>(columns.size())); }
 
   csr_view<T> view() const {
-    return {device::cpu(), rows(), cols, std::ssize(values), offsets.data(), columns.data(), values.data()};
+    return {device::cpu(),  rows(),         cols,         std::ssize(values),
+            offsets.data(), columns.data(), values.data()};
   }
 
   csr_matrix<T> on(queue& q) const { return {q, view()}; }
 
   csr_matrix<T> with_wide_offsets(queue& q) const {
     const std::vector<std::int64_t> wide(offsets.begin(), offsets.end());
-    return {q, csr_view(device::cpu(), rows(), cols, std::ssize(values), wide.data(), columns.data(),
-                        values.data())};
+    return {q, csr_view(device::cpu(), rows(), cols, std::ssize(values), wide.data(),
+                        columns.data(), values.data())};
   }
 
   std::vector<expected> times(const std::vector<T>& x) const {
     std::vector<expected> y(rows());
     for (index_t i = 0; i < rows(); ++i) {
-      for (int k = offsets[i]; k < offsets[i + 1]; ++k) y[i].add(exact(values[k]) * exact(x[columns[k]]));
+      for (int k = offsets[i]; k < offsets[i + 1]; ++k)
+        y[i].add(exact(values[k]) * exact(x[columns[k]]));
     }
     return y;
   }
@@ -61,7 +63,8 @@ template <class T>
 host_matrix<T> fetch(queue& q, const csr<T>& matrix) {
   const csr_matrix<T> A = to_host(q, matrix);
   host_matrix<T> result{A.cols(), {0}, to_host(q, A.columns()), to_host(q, A.values())};
-  for (index_t i = 1; i <= A.rows(); ++i) result.offsets.push_back(static_cast<int>(A.offsets()[i]));
+  for (index_t i = 1; i <= A.rows(); ++i)
+    result.offsets.push_back(static_cast<int>(A.offsets()[i]));
   return result;
 }
 
@@ -91,7 +94,8 @@ template <class T>
 host_matrix<T> second_difference(int n) {
   host_matrix<T> A{n};
   for (int i = 0; i < n; ++i) {
-    for (int j = std::max(i - 1, 0); j <= std::min(i + 1, n - 1); ++j) A.add(j, number<T>(i == j ? 2 : -1));
+    for (int j = std::max(i - 1, 0); j <= std::min(i + 1, n - 1); ++j)
+      A.add(j, number<T>(i == j ? 2 : -1));
     A.end_row();
   }
   return A;

@@ -19,7 +19,8 @@ TEST_P(MarketWrite, ValuesReadBackExactly) {
     using limits = std::numeric_limits<real_t<T>>;
     const csr_matrix<T> A = generate<T>(q, "circuit", 5000);
     std::vector<T> values = random_values<T>(20, 1);
-    values.insert(values.end(), {limits::max(), -limits::denorm_min(), limits::infinity(), -real_t<T>{0}});
+    values.insert(values.end(),
+                  {limits::max(), -limits::denorm_min(), limits::infinity(), -real_t<T>{0}});
     const block<T> X(q, block_view(device::cpu(), values.data(), 8, 3), layout::row_major);
 
     for (const char* name : {"a.mtx", "a.mtx.gz"}) {
@@ -40,8 +41,10 @@ TEST_P(MarketWrite, EveryFieldAndSymmetry) {
   };
   const csr_matrix<double> A = second_difference<double>(2).on(q);
   EXPECT_EQ(text(A, {}), "coordinate real general\n2 2 4\n1 1 2\n1 2 -1\n2 1 -1\n2 2 2\n");
-  EXPECT_EQ(text(A, {symmetric, field::integer}), "coordinate integer symmetric\n2 2 3\n1 1 2\n2 1 -1\n2 2 2\n");
-  EXPECT_EQ(text(A, {symmetric, field::pattern}), "coordinate pattern symmetric\n2 2 3\n1 1\n2 1\n2 2\n");
+  EXPECT_EQ(text(A, {symmetric, field::integer}),
+            "coordinate integer symmetric\n2 2 3\n1 1 2\n2 1 -1\n2 2 2\n");
+  EXPECT_EQ(text(A, {symmetric, field::pattern}),
+            "coordinate pattern symmetric\n2 2 3\n1 1\n2 1\n2 2\n");
 
   const std::vector<complex128> h{1, {2, 3}, {2, -3}, 4}, s{0, 0.5, -0.5, 0};
   const block_view H(device::cpu(), h.data(), 2, 2), S(device::cpu(), s.data(), 2, 2);
@@ -50,7 +53,8 @@ TEST_P(MarketWrite, EveryFieldAndSymmetry) {
 
   EXPECT_ERROR(text(H, {symmetric}), invalid_argument, "not symmetric");
   EXPECT_ERROR(text(A, {skew_symmetric}), invalid_argument, "not skew-symmetric");
-  EXPECT_ERROR(text(generate<double>(q, "convection3d", 2), {symmetric}), invalid_argument, "see row 0");
+  EXPECT_ERROR(text(generate<double>(q, "convection3d", 2), {symmetric}), invalid_argument,
+               "see row 0");
   EXPECT_ERROR(text(S, {general, field::integer}), invalid_argument, "whole numbers");
   EXPECT_ERROR(text(S, {general, field::pattern}), invalid_argument, "cannot be a pattern");
 }

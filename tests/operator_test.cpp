@@ -10,7 +10,8 @@ ON_BOTH_DEVICES(Epilogue);
 template <class T>
 void expect_every_step(queue& q, const host_matrix<T>& matrix, const linear_operator<T>& A) {
   const index_t n = A.rows();
-  const auto x = random_values<T>(2 * n, 1), y = random_values<T>(2 * n, 2), z = random_values<T>(2 * n, 3);
+  const auto x = random_values<T>(2 * n, 1), y = random_values<T>(2 * n, 2),
+             z = random_values<T>(2 * n, 3);
   const auto shifts = random_values<T>(2, 4), betas = random_values<T>(2, 5);
   const T alpha = number<T>(0.5, 2), delta = number<T>(-1, 1), eta = number<T>(3, -1);
 
@@ -21,8 +22,15 @@ void expect_every_step(queue& q, const host_matrix<T>& matrix, const linear_oper
   block<T> Y = as_block(y, layout::column_major), Z = as_block(z, layout::row_major), dots(q, 3, 2);
   const vector<T> device_betas(q, betas), device_eta(q, 1, eta);
   multiply(q, A, X, Y,
-           {.alpha = alpha, .beta = device_betas, .shift = shifts, .z = Z, .delta = delta, .eta = device_eta,
-            .dot_yy = dots.view().row(0), .dot_xy = dots.view().row(1), .dot_xx = dots.view().row(2)});
+           {.alpha = alpha,
+            .beta = device_betas,
+            .shift = shifts,
+            .z = Z,
+            .delta = delta,
+            .eta = device_eta,
+            .dot_yy = dots.view().row(0),
+            .dot_xy = dots.view().row(1),
+            .dot_xx = dots.view().row(2)});
 
   const std::vector<T> new_y = to_host(q, Y);
   std::vector<expected> want_y, want_z(2 * n), want_dots(6);
@@ -47,7 +55,8 @@ void expect_every_step(queue& q, const host_matrix<T>& matrix, const linear_oper
 
 TEST_P(Epilogue, EveryStep) {
   for_each_scalar([&]<class T>(T) {
-    for (const std::vector<int>& lengths : {skewed_lengths(6000, 1), std::vector(3000, 9), std::vector(5, 0), {2}}) {
+    for (const std::vector<int>& lengths :
+         {skewed_lengths(6000, 1), std::vector(3000, 9), std::vector(5, 0), {2}}) {
       const auto matrix = random_matrix<T>(lengths, static_cast<int>(lengths.size()));
       const csr_matrix<T> A = matrix.on(q);
       expect_every_step(q, matrix, A);

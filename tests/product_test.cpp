@@ -25,7 +25,8 @@ void expect_product(queue& q, const std::vector<int>& lengths) {
 
 TEST_P(Product, RowsOfOneLength) {
   for_each_scalar([&]<class T>(T) {
-    for (const int length : {1, 2, 3, 7, 16, 27, 32, 33, 81, 127, 128, 223, 383, 384, 385, 512, 513, 2049, 17'000}) {
+    for (const int length :
+         {1, 2, 3, 7, 16, 27, 32, 33, 81, 127, 128, 223, 383, 384, 385, 512, 513, 2049, 17'000}) {
       SCOPED_TRACE(length);
       expect_product<T>(q, std::vector(1 + 40'000 / length, length));
     }
@@ -111,12 +112,16 @@ TEST_P(Product, OnlyElementAlignmentIsNeeded) {
     const auto x = random_values<T>(100, 2);
     const csr_matrix<T> A = matrix.on(q);
     buffer<R> memory(q, 1 + 2 * (A.nnz() + A.cols() + A.rows()));
-    const vector_view<T> all(q.location(), reinterpret_cast<T*>(memory.data() + 1), memory.size() / 2);
+    const vector_view<T> all(q.location(), reinterpret_cast<T*>(memory.data() + 1),
+                             memory.size() / 2);
     const auto values = all.subvector(0, A.nnz()), input = all.subvector(A.nnz(), 100);
     const auto y = all.subvector(A.nnz() + 100, A.rows());
     copy(q, A.values(), values);
     copy(q, x, input);
-    multiply(q, csr_view<T>(q.location(), A.rows(), 100, A.nnz(), A.offsets(), A.columns().data(), values.data()), input, y);
+    multiply(q,
+             csr_view<T>(q.location(), A.rows(), 100, A.nnz(), A.offsets(), A.columns().data(),
+                         values.data()),
+             input, y);
     EXPECT_TRUE(same_bits(to_host(q, y), product(q, A, x)));
   });
 }
@@ -125,7 +130,8 @@ TEST_P(Product, BitsRepeat) {
   std::vector<int> lengths(100'000, 4);
   lengths[7] = 100'000;
   auto matrix = random_matrix<float>(lengths, 100'000);
-  for (std::size_t k = 0; k < matrix.values.size(); ++k) matrix.values[k] *= std::ldexp(1.0F, static_cast<int>(k % 40) - 20);
+  for (std::size_t k = 0; k < matrix.values.size(); ++k)
+    matrix.values[k] *= std::ldexp(1.0F, static_cast<int>(k % 40) - 20);
   const csr_matrix<float> A = matrix.on(q);
   const vector<float> x = on_queue(random_values<float>(100'000, 2));
   vector<float> y(q, 100'001);
@@ -152,14 +158,20 @@ TEST_P(Product, BadOperandsAreRefusedBeforeAnyWrite) {
   EXPECT_ERROR(multiply(q, A, two, two), invalid_argument, "multiply: A is 2x3 but x has 2 rows");
   EXPECT_ERROR(multiply(q, A, three, one), invalid_argument, "A is 2x3 but y has 1 rows");
   EXPECT_ERROR(multiply(q, A, three, wide), invalid_argument, "x has 1 columns but y has 2");
-  EXPECT_ERROR(multiply(q, A, three, three.view().subvector(1, 2)), invalid_argument, "y overlaps x");
-  EXPECT_ERROR(multiply(q, A, three, A.values().subvector(1, 2)), invalid_argument, "y overlaps the values");
-  EXPECT_ERROR(multiply(q, A, three, vector_view(q.location(), two.data(), 2, 0)), invalid_argument, "elements of y overlap");
-  EXPECT_ERROR(multiply(q, A, three, two, {.alpha = three}), invalid_argument, "alpha has 3 elements");
-  EXPECT_ERROR(multiply(q, A, three, two, {.beta = two.view().subvector(0, 1)}), invalid_argument, "beta overlaps y");
+  EXPECT_ERROR(multiply(q, A, three, three.view().subvector(1, 2)), invalid_argument,
+               "y overlaps x");
+  EXPECT_ERROR(multiply(q, A, three, A.values().subvector(1, 2)), invalid_argument,
+               "y overlaps the values");
+  EXPECT_ERROR(multiply(q, A, three, vector_view(q.location(), two.data(), 2, 0)), invalid_argument,
+               "elements of y overlap");
+  EXPECT_ERROR(multiply(q, A, three, two, {.alpha = three}), invalid_argument,
+               "alpha has 3 elements");
+  EXPECT_ERROR(multiply(q, A, three, two, {.beta = two.view().subvector(0, 1)}), invalid_argument,
+               "beta overlaps y");
   EXPECT_ERROR(multiply(q, A, three, two, {.shift = 1}), invalid_argument, "square");
   EXPECT_ERROR(multiply(q, A, three, two, {.z = three}), invalid_argument, "z is 3x1 but y is 2x1");
-  EXPECT_ERROR(multiply(q, A, three, two, {.dot_yy = three}), invalid_argument, "dot_yy has 3 elements");
+  EXPECT_ERROR(multiply(q, A, three, two, {.dot_yy = three}), invalid_argument,
+               "dot_yy has 3 elements");
   EXPECT_THAT(to_host(q, two), Each(5));
 }
 

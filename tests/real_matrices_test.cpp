@@ -65,7 +65,8 @@ TEST_P(RealMatrices, GiveTheirNormsOrAnError) {
     if (r["status"] == "invalid") {
       EXPECT_THAT([&] { read_csr<complex128>(q, r["path"]); },
                   testing::ThrowsMessage<file_error>(testing::ContainsRegex("\\.mtx:[0-9]+: .")));
-    } else if (matrix_market_file(r["path"]).header().field == matrix_market_header::field_kind::complex) {
+    } else if (matrix_market_file(r["path"]).header().field ==
+               matrix_market_header::field_kind::complex) {
       expect_norms<complex128>(q, r);
     } else {
       expect_norms<double>(q, r);

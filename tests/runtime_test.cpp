@@ -107,7 +107,8 @@ TEST_P(Runtime, ForkedChildComputesOnTheCpu) {
     const csr_matrix<double> A = generate<double>(host, "mesh3d", 25);
     const vector<double> b(host, A.rows(), 1);
     vector<double> x(host, A.rows());
-    return cg(host, A, b, x, {.max_iterations = 20}).iterations == 20 ? to_host(host, x) : std::vector<double>();
+    return cg(host, A, b, x, {.max_iterations = 20}).iterations == 20 ? to_host(host, x)
+                                                                      : std::vector<double>();
   };
   const std::vector<double> in_parent = solve();
   ASSERT_FALSE(in_parent.empty());

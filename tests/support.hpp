@@ -49,8 +49,8 @@ class on_device : public testing::TestWithParam<std::string> {
   queue q{device::cpu()};
 };
 
-#define ON_BOTH_DEVICES(Suite)                                      \
-  using Suite = on_device;                                          \
+#define ON_BOTH_DEVICES(Suite)                                     \
+  using Suite = on_device;                                         \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values("cpu", "gpu"), \
                            [](const auto& instance) { return instance.param; })
 
@@ -87,7 +87,8 @@ std::vector<T> random_values(index_t n, unsigned seed) {
 
 template <class T>
 bool same_bits(const std::vector<T>& a, const std::vector<T>& b) {
-  return a.size() == b.size() && (a.empty() || std::memcmp(a.data(), b.data(), a.size() * sizeof(T)) == 0);
+  return a.size() == b.size() &&
+         (a.empty() || std::memcmp(a.data(), b.data(), a.size() * sizeof(T)) == 0);
 }
 
 /// A value in extended precision, and the sum of the magnitudes that went into it.
@@ -109,7 +110,8 @@ testing::AssertionResult near(const std::vector<T>& got, const std::vector<expec
   for (std::size_t i = 0; i < got.size(); ++i) {
     const long double bound = roundings * epsilon<T> * want[i].size;
     if (std::norm(exact(got[i]) - want[i].value) <= bound * bound) continue;
-    return testing::AssertionFailure() << "element " << i << " is " << got[i] << ", not " << want[i].value;
+    return testing::AssertionFailure()
+           << "element " << i << " is " << got[i] << ", not " << want[i].value;
   }
   return testing::AssertionSuccess();
 }

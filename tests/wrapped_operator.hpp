@@ -14,9 +14,11 @@ class wrapped_operator : public linear_operator<T> {
   index_t cols() const override { return A_.cols(); }
   device location() const override { return A_.location(); }
 
-  void apply(queue& q, block_view<const T> x, block_view<T> y, const epilogue<T>& steps) const override {
+  void apply(queue& q, block_view<const T> x, block_view<T> y,
+             const epilogue<T>& steps) const override {
     scratch frame(q);
-    const block_view<T> Ax(location(), frame.take<T>(y.rows() * y.cols()).data(), y.rows(), y.cols());
+    const block_view<T> Ax(location(), frame.take<T>(y.rows() * y.cols()).data(), y.rows(),
+                           y.cols());
     multiply(q, A_, x, Ax);
     apply_epilogue(q, Ax, x, y, steps);
   }

@@ -39,7 +39,8 @@ int run_info(queue& q, const arguments& given) {
     }
     fields["frobenius_norm"] = vector_two_norm(q, A.values());
     q.location().is_gpu() ? add_row_lengths(fields, to_host(q, A)) : add_row_lengths(fields, A);
-    fields["csr_bytes"] = A.nnz() * (4 + sizeof(T)) + (A.rows() + 1) * (A.offsets().is_wide() ? 8 : 4);
+    fields["csr_bytes"] =
+        A.nnz() * (4 + sizeof(T)) + (A.rows() + 1) * (A.offsets().is_wide() ? 8 : 4);
     given.json ? print_json(fields) : print_table(fields);
     return exit_done;
   });

@@ -65,9 +65,10 @@ int run(int argc, char** argv) {
       ->type_name("TEXT")
       ->check(CLI::IsMember({"auto", "cg"}))
       ->default_str("auto");
-  solve->add_option("--tolerance", given.solver.tolerance,
-                    "Bound on the true residual relative to b, both plain and divided by the "
-                    "diagonal")
+  solve
+      ->add_option("--tolerance", given.solver.tolerance,
+                   "Bound on the true residual relative to b, both plain and divided by the "
+                   "diagonal")
       ->default_str("1e-8");
   solve->add_option("--max-iterations", given.solver.max_iterations,
                     "By default 10 for each row, and at least 1000");

@@ -19,7 +19,8 @@ matrix_source::matrix_source(std::string argument) : argument_(std::move(argumen
   const bool has_size = status == std::errc{} && stop == end;
   const bool is_known = std::ranges::count(generators(), generator_, &generator_info::name) > 0;
 
-  if (std::error_code ignored; std::filesystem::exists(argument_, ignored) || (!has_size && !is_known)) {
+  if (std::error_code ignored;
+      std::filesystem::exists(argument_, ignored) || (!has_size && !is_known)) {
     file_.emplace(argument_);
   } else if (!has_size) {
     throw invalid_argument(

@@ -13,15 +13,15 @@ int run_multiply(queue& q, const arguments& given) {
   matrix_market_file x_file(*given.operand);
   const matrix_market_header& x_header = x_file.header();
   if (x_header.format == matrix_market_header::format_kind::coordinate && x_header.cols > 1) {
-    throw invalid_argument(fmt::format("{}: X is a sparse matrix, but must be an array file or one column",
-                                       *given.operand));
+    throw invalid_argument(fmt::format(
+        "{}: X is a sparse matrix, but must be an array file or one column", *given.operand));
   }
 
   return with_scalar_for(source.header(), &x_header, [&]<scalar T>(T) {
     const csr_matrix<T> A = source.load<T>(q);
     if (x_header.rows != A.cols()) {
-      throw invalid_argument(fmt::format("{}: A is {}x{} but X has {} rows", *given.operand, A.rows(),
-                                         A.cols(), x_header.rows));
+      throw invalid_argument(fmt::format("{}: A is {}x{} but X has {} rows", *given.operand,
+                                         A.rows(), A.cols(), x_header.rows));
     }
     const block<T> X = x_file.read_block<T>(q);
     block<T> Y(q, A.rows(), X.cols());

@@ -24,7 +24,9 @@ class vector {
   vector() = default;
 
   /// `size` copies of `value` on the queue's device.
-  vector(queue& q, index_t size, T value = T{}) requires scalar<T> : elements_(q, size) {
+  vector(queue& q, index_t size, T value = T{})
+    requires scalar<T>
+      : elements_(q, size) {
     krylite::fill(q, value, view());
   }
 
@@ -65,8 +67,9 @@ class block {
   block() = default;
 
   /// Zeros on the queue's device.
-  block(queue& q, index_t rows, index_t cols, layout order = layout::column_major) requires
-      scalar<T> : block(q, rows, cols, order, memory::local) {
+  block(queue& q, index_t rows, index_t cols, layout order = layout::column_major)
+    requires scalar<T>
+      : block(q, rows, cols, order, memory::local) {
     krylite::fill(q, T{}, view());
   }
 

@@ -34,7 +34,7 @@ void copy(queue& q, const raw_block& from, const raw_block& to);
 /// to = from, for any strides. Each operand is on the queue's device or on the host, and they do
 /// not overlap. Waits if one is on the host.
 template <dense From, writable_dense To>
-requires std::same_as<value_t<From>, value_t<To>>
+  requires std::same_as<value_t<From>, value_t<To>>
 void copy(queue& q, From&& from, To&& to) {
   detail::copy(q, in_block<value_t<To>>(from), out_block<value_t<To>>(to));
 }

@@ -25,8 +25,8 @@ concept adds_const = std::convertible_to<From (*)[], To (*)[]>;
 
 /// A std::vector, std::array or std::span that outlives the expression.
 template <class Range, class T>
-concept host_array_of = std::ranges::contiguous_range<Range> &&
-    std::ranges::borrowed_range<Range> &&
+concept host_array_of =
+    std::ranges::contiguous_range<Range> && std::ranges::borrowed_range<Range> &&
     adds_const<std::remove_reference_t<std::ranges::range_reference_t<Range>>, T>;
 
 template <class Span, class T, int Rank>

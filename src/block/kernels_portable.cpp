@@ -10,7 +10,8 @@ template <scalar T, class Backend>
 void block_kernels<T, Backend>::fill(Backend on, const coefficient<T>& value, block_view<T> y) {
   for (index_t j = 0; j < y.cols(); ++j) {
     const auto v = factor_of(value, j);
-    transform(on, native(y.column_range(j, 1)), [=] KRYLITE_DEVICE(index_t, index_t) { return *v; });
+    transform(on, native(y.column_range(j, 1)),
+              [=] KRYLITE_DEVICE(index_t, index_t) { return *v; });
   }
 }
 
@@ -34,12 +35,10 @@ void block_kernels<T, Backend>::dotc(Backend on, block_view<const T> x, block_vi
   using number = native_t<T>;
   reduce_columns<wide_t<number>>(
       on, shape_of(x),
-      [x = native(x), y = native(y)] KRYLITE_DEVICE(index_t i, index_t j) {
-        return conj(widen(x(i, j))) * widen(y(i, j));
-      },
-      [result = native(result)] KRYLITE_DEVICE(index_t j, wide_t<number> sum) {
-        result[j] = static_cast<number>(sum);
-      });
+      [x = native(x), y = native(y)]
+      KRYLITE_DEVICE(index_t i, index_t j) { return conj(widen(x(i, j))) * widen(y(i, j)); },
+      [result = native(result)]
+      KRYLITE_DEVICE(index_t j, wide_t<number> sum) { result[j] = static_cast<number>(sum); });
 }
 
 template <scalar T, class Backend>

@@ -26,8 +26,14 @@ struct generator {
 };
 
 constexpr std::array<generator, 9> table{{
-    {"poisson3d", "7-point stencil on N^3 nodes, constant coefficients", {star_stencil, 1, poisson}, 7},
-    {"diffusion3d", "27-point stencil, a coefficient for each edge", {box_stencil, 1, hermitian}, 27},
+    {"poisson3d",
+     "7-point stencil on N^3 nodes, constant coefficients",
+     {star_stencil, 1, poisson},
+     7},
+    {"diffusion3d",
+     "27-point stencil, a coefficient for each edge",
+     {box_stencil, 1, hermitian},
+     27},
     {"convection3d", "7-point stencil, varying and unsymmetric", {star_stencil, 1, general}, 7},
     {"elasticity3d", "27-point stencil of dense 3x3 blocks", {box_stencil, 3, hermitian}, 27},
     {"mesh3d", "N^3 random points, each joined to about 16 near it", {mesh, 1, hermitian}, 17},
@@ -50,8 +56,8 @@ void check_size(queue& q, const generator& g, index_t size, std::size_t value_by
   const auto entry_bytes = static_cast<double>(graph == rmat ? 32 : 4 + value_bytes);
   const double bytes = rows * (8 + g.edges_per_node * block_size * entry_bytes);
   if (const auto available = static_cast<double>(q.available_memory()); bytes > available) {
-    fail<out_of_memory>("generate: {}:{} needs about {} on {}, which has {} available", g.name, size,
-                        detail::format_bytes(bytes), to_string(q.location()),
+    fail<out_of_memory>("generate: {}:{} needs about {} on {}, which has {} available", g.name,
+                        size, detail::format_bytes(bytes), to_string(q.location()),
                         detail::format_bytes(available));
   }
 }

@@ -47,15 +47,15 @@ csr_pattern mesh_pattern(Backend on, int side, int block_size) {
   for_each(on, n, [=, key = keys.data()] KRYLITE_DEVICE(index_t k) {
     key[k] = space.grid.number(space.cell_of(space.random_point(k)));
   });
-  const buffer<index_t> order =
-      sort_keys(on, keys, index_bits(cells));
+  const buffer<index_t> order = sort_keys(on, keys, index_bits(cells));
 
   buffer<point> points(on.q, n);
   for_each(on, n, [=, sorted = points.data(), drawn = order.data()] KRYLITE_DEVICE(index_t k) {
     sorted[k] = space.random_point(drawn[k]);
   });
   const auto cell_starts = tabulate_offsets<int>(
-      on, cells, [=, key = keys.data()] KRYLITE_DEVICE(index_t c) { return count_below(key, n, c); });
+      on, cells,
+      [=, key = keys.data()] KRYLITE_DEVICE(index_t c) { return count_below(key, n, c); });
 
   mesh_graph graph = space;
   graph.points = points.data();

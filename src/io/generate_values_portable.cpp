@@ -17,12 +17,16 @@ constexpr T coupling(value_rule rule, index_t i, index_t j) {
   const auto seed_of = [](index_t a, index_t b) { return random_bits(4, a << 32 | b); };
   const bool is_mirrored = rule != value_rule::general && i > j;
   const std::uint64_t seed = is_mirrored ? seed_of(j, i) : seed_of(i, j);
-  const auto draw = [&](std::uint64_t k) { return static_cast<R>(unit_interval(random_bits(seed, k))); };
+  const auto draw = [&](std::uint64_t k) {
+    return static_cast<R>(unit_interval(random_bits(seed, k)));
+  };
 
   R random = draw(0);
   if (rule == value_rule::assembled) {
     const std::uint64_t first = seed_of(i, j) % 3;
-    const auto term = [&](int k) { return draw((first + k) % 3) * ((first + k) % 3 == 0 ? R{0.5} : R{0.25}); };
+    const auto term = [&](int k) {
+      return draw((first + k) % 3) * ((first + k) % 3 == 0 ? R{0.5} : R{0.25});
+    };
     random = term(0) + term(1) + term(2);
   }
   const R imaginary = (draw(3) - R{0.5}) / 4;
@@ -39,8 +43,8 @@ csr_matrix<T> generate_values(Backend on, csr_pattern pattern, value_rule rule) 
   csr_matrix<T> A(n, n, std::move(pattern.offsets), std::move(pattern.columns), std::move(values));
 
   for_each(on, n,
-           [=, offset = A.offsets(), column = A.columns().data(),
-            value = native(A.values().data())] KRYLITE_DEVICE(index_t i) {
+           [=, offset = A.offsets(), column = A.columns().data(), value = native(A.values().data())]
+           KRYLITE_DEVICE(index_t i) {
              double dominance = unit_interval(random_bits(5, i)) / 16;
              index_t diagonal = 0;
              for (index_t k = offset[i], end = offset[i + 1]; k < end; ++k) {

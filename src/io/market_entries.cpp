@@ -28,7 +28,8 @@ struct piece : listed_entries<T> {
   index_t size() const { return std::ssize(this->values); }
 
   index_t line_of(index_t entry) const {
-    const auto after = std::ranges::upper_bound(resumptions, entry, {}, [](auto r) { return r.first; });
+    const auto after =
+        std::ranges::upper_bound(resumptions, entry, {}, [](auto r) { return r.first; });
     return after[-1].second + entry - after[-1].first;
   }
 };
@@ -128,7 +129,8 @@ void check_faults_and_count(const std::deque<piece<T>>& pieces, const text_input
   }
   if (count < declared) {
     input.fail_at(first_line - 1, fmt::format("too few entries: the file ends after {} of the {} "
-                                              "that the header declares", count, declared));
+                                              "that the header declares",
+                                              count, declared));
   }
 }
 

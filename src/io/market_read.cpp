@@ -23,7 +23,8 @@ void check_readable(const text_input& input, const matrix_market_header& header,
     if (needed <= static_cast<double>(available)) return;
     fail<out_of_memory>(
         "{}:{}: reading a {}x{} matrix with {} listed entries needs {} on {}, which has {} "
-        "available", input.name(), input.lines_read(), header.rows, header.cols, header.entries,
+        "available",
+        input.name(), input.lines_read(), header.rows, header.cols, header.entries,
         format_bytes(needed), to_string(where), format_bytes(static_cast<double>(available)));
   };
   check_room(q.location(), bytes_on_device, q.available_memory());
@@ -38,7 +39,8 @@ void expand(const listed_entries<T>& listed, symmetry_kind symmetry, Visit visit
     const std::int32_t i = listed.rows[k];
     const std::int32_t j = listed.cols[k];
     visit(i, j, listed.values[k]);
-    if (symmetry != symmetry_kind::general && i != j) visit(j, i, mirrored(symmetry, listed.values[k]));
+    if (symmetry != symmetry_kind::general && i != j)
+      visit(j, i, mirrored(symmetry, listed.values[k]));
   }
 }
 
@@ -122,8 +124,7 @@ csr_matrix<T> read_sparse(queue& q, text_input& input, const matrix_market_heade
   constexpr double entry_bytes = 8 + sizeof(T) + 24 + 4 + sizeof(T);
   const double copies = header.symmetry == symmetry_kind::general ? 1 : 2;
   const double entries = is_array ? 0 : copies * static_cast<double>(header.entries);
-  check_readable<T>(input, header, q,
-                            entries * entry_bytes + 4 * static_cast<double>(header.rows));
+  check_readable<T>(input, header, q, entries * entry_bytes + 4 * static_cast<double>(header.rows));
 
   auto pieces = read_entries<T>(input, header);
   if (is_array) list_non_zeros(pieces, header);
@@ -132,8 +133,7 @@ csr_matrix<T> read_sparse(queue& q, text_input& input, const matrix_market_heade
 
 template <scalar T>
 block<T> read_dense(queue& q, text_input& input, const matrix_market_header& header) {
-  check_readable<T>(input, header, q,
-                            static_cast<double>(header.rows * header.cols) * sizeof(T));
+  check_readable<T>(input, header, q, static_cast<double>(header.rows * header.cols) * sizeof(T));
   const auto pieces = read_entries<T>(input, header);
 
   queue host(device::cpu());

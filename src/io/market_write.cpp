@@ -24,7 +24,8 @@ matrix_market_header make_header(format_kind format, index_t rows, index_t cols,
                                     .symmetry = options.symmetry,
                                     .rows = rows,
                                     .cols = cols};
-  if (const std::string cause = contradiction_in(header); !cause.empty()) fail("{}: {}", call, cause);
+  if (const std::string cause = contradiction_in(header); !cause.empty())
+    fail("{}: {}", call, cause);
   return header;
 }
 
@@ -130,7 +131,8 @@ void check_symmetry(queue& host, const csr<T>& A, const matrix_market_header& he
 template <scalar T>
 void write_sparse(queue& q, const csr<T>& matrix, const std::filesystem::path& path,
                   const write_options& options) {
-  const auto header = make_header<T>(format_kind::coordinate, matrix.rows(), matrix.cols(), options);
+  const auto header =
+      make_header<T>(format_kind::coordinate, matrix.rows(), matrix.cols(), options);
   const csr_matrix<T> fetched = matrix.location().is_gpu() ? to_host(q, matrix) : csr_matrix<T>();
   const csr<T>& A = matrix.location().is_gpu() ? fetched : matrix;
 

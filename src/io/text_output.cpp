@@ -30,18 +30,20 @@ text_output::text_output(const fs::path& path) : name_(path), target_(path) {
 
   const bool replaceable =
       !is_open_file && (!fs::exists(path, ignored) || fs::is_regular_file(path, ignored));
-  descriptor_ = replaceable ? open_temporary() : open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  descriptor_ =
+      replaceable ? open_temporary() : open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
   check(descriptor_ >= 0);
   stream_ = gzdopen(descriptor_, path.extension() == ".gz" ? "wb1" : "wbT");
   check(stream_ != nullptr);
 }
 
 int text_output::open_temporary() {
-  struct stat existing {};
+  struct stat existing{};
   const bool exists = stat(target_.c_str(), &existing) == 0;
   if (exists && access(target_.c_str(), W_OK) != 0) return -1;
 
-  const fs::path name = target_.parent_path() / fmt::format(".krylite-{:x}", std::random_device{}());
+  const fs::path name =
+      target_.parent_path() / fmt::format(".krylite-{:x}", std::random_device{}());
   const mode_t mode = exists ? existing.st_mode & 0777 : 0666;
   const int descriptor = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (descriptor < 0) return -1;

@@ -20,7 +20,8 @@ std::string quoted(std::string_view text) {
   constexpr std::size_t longest = 40;
   std::string result = "\"";
   for (const unsigned char c : text.substr(0, longest)) {
-    result += c >= ' ' && c <= '~' ? std::string(1, static_cast<char>(c)) : fmt::format("\\x{:02x}", c);
+    result +=
+        c >= ' ' && c <= '~' ? std::string(1, static_cast<char>(c)) : fmt::format("\\x{:02x}", c);
   }
   return result + (text.size() > longest ? "...\"" : "\"");
 }

@@ -54,7 +54,8 @@ class tokenizer {
     constexpr int safe_digits = 18;
     index_t value = 0;
     int n = 0;
-    for (; n < safe_digits && at_[n] >= '0' && at_[n] <= '9'; ++n) value = 10 * value + (at_[n] - '0');
+    for (; n < safe_digits && at_[n] >= '0' && at_[n] <= '9'; ++n)
+      value = 10 * value + (at_[n] - '0');
     if (n == 0 || !ends_word(at_[n])) return parse_integer(word(), what);
     at_ += n;
     return value;

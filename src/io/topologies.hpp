@@ -71,12 +71,16 @@ struct mesh_graph {
       : extent(side * spacing), grid{std::max(extent / radius, 1)} {}
 
   constexpr point random_point(index_t k) const {
-    const auto coordinate = [&](int axis) { return static_cast<int>(random_bits(1, 3 * k + axis) % extent); };
+    const auto coordinate = [&](int axis) {
+      return static_cast<int>(random_bits(1, 3 * k + axis) % extent);
+    };
     return {coordinate(0), coordinate(1), coordinate(2)};
   }
 
   constexpr point cell_of(point p) const {
-    const auto cell = [&](int axis) { return static_cast<int>(index_t{p[axis]} * grid.side / extent); };
+    const auto cell = [&](int axis) {
+      return static_cast<int>(index_t{p[axis]} * grid.side / extent);
+    };
     return {cell(0), cell(1), cell(2)};
   }
 
@@ -102,7 +106,9 @@ struct circuit_graph {
 
   int nodes;
 
-  constexpr int hub(int h) const { return static_cast<int>((2 * h + 1) * index_t{nodes} / (2 * hubs)); }
+  constexpr int hub(int h) const {
+    return static_cast<int>((2 * h + 1) * index_t{nodes} / (2 * hubs));
+  }
 
   template <class Visit>
   constexpr void neighbours(int node, Visit visit) const {

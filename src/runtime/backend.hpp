@@ -17,7 +17,8 @@ struct backend_of {
   queue& q;
   const int* skip = nullptr;
 
-  /// The same queue, but its primitives do nothing if the flag, on the device, is set when they run.
+  /// The same queue, but its primitives do nothing if the flag, on the device, is set when they
+  /// run.
   backend_of unless(const int* flag) const { return {q, flag}; }
 };
 

@@ -114,7 +114,9 @@ void checker::output(const operand& y) const {
 void checker::distinct_elements(const operand& y) const {
   if (y.empty()) return;
   const footprint f(y.block);
-  const auto clears = [](footprint::axis a, index_t width) { return a.count == 1 || a.step >= width; };
+  const auto clears = [](footprint::axis a, index_t width) {
+    return a.count == 1 || a.step >= width;
+  };
   const index_t size = f.element_size;
   require(clears(f.inner, size) && clears(f.outer, f.inner.reach() + size),
           "the elements of {} overlap: it is {}x{} with strides {} and {}", y.name, y.rows(),

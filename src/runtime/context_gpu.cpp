@@ -114,8 +114,9 @@ std::size_t gpu_context::available_memory() const {
 allocation gpu_context::allocate(std::size_t bytes, memory kind) {
   const current_gpu selected(location);
   if (is_capturing(stream_)) {
-    fail("cannot allocate while a CUDA graph is captured: create operands and make each call once "
-         "before the capture");
+    fail(
+        "cannot allocate while a CUDA graph is captured: create operands and make each call once "
+        "before the capture");
   }
   if (kind == memory::pinned) return allocate_pinned(bytes);
   return gpu_pool::of(location).allocate(bytes, stream_);

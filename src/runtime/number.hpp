@@ -20,7 +20,8 @@ struct complex {
   complex() = default;
   constexpr complex(R real, R imaginary = 0) : re(real), im(imaginary) {}
   template <class Other>
-  constexpr explicit complex(complex<Other> z) : re(static_cast<R>(z.re)), im(static_cast<R>(z.im)) {}
+  constexpr explicit complex(complex<Other> z)
+      : re(static_cast<R>(z.re)), im(static_cast<R>(z.im)) {}
 
   friend constexpr bool operator==(complex a, complex b) { return a.re == b.re && a.im == b.im; }
   friend constexpr complex operator-(complex a) { return {-a.re, -a.im}; }
@@ -36,18 +37,30 @@ struct complex {
 };
 
 template <real_scalar R>
-constexpr R real(R x) { return x; }
+constexpr R real(R x) {
+  return x;
+}
 template <real_scalar R>
-constexpr R imag(R) { return 0; }
+constexpr R imag(R) {
+  return 0;
+}
 template <real_scalar R>
-constexpr R conj(R x) { return x; }
+constexpr R conj(R x) {
+  return x;
+}
 
 template <class R>
-constexpr R real(complex<R> z) { return z.re; }
+constexpr R real(complex<R> z) {
+  return z.re;
+}
 template <class R>
-constexpr R imag(complex<R> z) { return z.im; }
+constexpr R imag(complex<R> z) {
+  return z.im;
+}
 template <class R>
-constexpr complex<R> conj(complex<R> z) { return {z.re, -z.im}; }
+constexpr complex<R> conj(complex<R> z) {
+  return {z.re, -z.im};
+}
 
 /// A real T drops the imaginary part.
 template <class T, real_scalar R>
@@ -61,21 +74,31 @@ constexpr T from_parts(R re, [[maybe_unused]] R im) {
 
 /// The same number in double precision, in which every reduction sums.
 template <real_scalar R>
-constexpr double widen(R x) { return x; }
+constexpr double widen(R x) {
+  return x;
+}
 template <class R>
-constexpr complex<double> widen(complex<R> z) { return complex<double>(z); }
+constexpr complex<double> widen(complex<R> z) {
+  return complex<double>(z);
+}
 
 template <class T>
 using wide_t = decltype(widen(T{}));
 
 template <class T>
-constexpr auto squared_magnitude(T x) { return real(conj(x) * x); }
+constexpr auto squared_magnitude(T x) {
+  return real(conj(x) * x);
+}
 
 template <real_scalar R>
-constexpr R magnitude(R x) { return x < 0 ? -x : x; }
+constexpr R magnitude(R x) {
+  return x < 0 ? -x : x;
+}
 
 template <real_scalar R>
-constexpr bool is_finite(R x) { return magnitude(x) <= std::numeric_limits<R>::max(); }
+constexpr bool is_finite(R x) {
+  return magnitude(x) <= std::numeric_limits<R>::max();
+}
 
 template <class T>
 struct native_type {
@@ -94,13 +117,19 @@ template <class T>
 using native_t = typename native_type<T>::type;
 
 template <real_scalar R>
-R native(R x) { return x; }
+R native(R x) {
+  return x;
+}
 
 template <class R>
-complex<R> native(std::complex<R> z) { return {z.real(), z.imag()}; }
+complex<R> native(std::complex<R> z) {
+  return {z.real(), z.imag()};
+}
 
 template <class T>
-native_t<T>* native(T* data) { return reinterpret_cast<native_t<T>*>(data); }
+native_t<T>* native(T* data) {
+  return reinterpret_cast<native_t<T>*>(data);
+}
 
 template <class T>
 vector_view<native_t<T>> native(vector_view<T> x) {

@@ -22,8 +22,7 @@ template <class Task>
 #ifdef __x86_64__
 [[gnu::target("avx2,fma")]]
 #endif
-[[gnu::flatten]] void
-run_with_avx2(Task task, index_t t) {
+[[gnu::flatten]] void run_with_avx2(Task task, index_t t) {
   task(t);
 }
 
@@ -134,7 +133,8 @@ void reduce_columns(cpu_backend on, shape s, Term term, Finish finish) {
       std::copy_n(sums.begin(), width, out + tile.first_col);
     } else {
       for (index_t j = tile.first_col; j < tile.end_col; ++j) {
-        out[j] = sum_range<Sum>(tile.first_row, tile.end_row, [&](index_t i) { return term(i, j); });
+        out[j] =
+            sum_range<Sum>(tile.first_row, tile.end_row, [&](index_t i) { return term(i, j); });
       }
     }
   });

@@ -73,7 +73,8 @@ __global__ __launch_bounds__(block_threads) void transform_kernel(const int* ski
                                                                   block_view<T> y, F f) {
   if (is_set(skip)) return;
   const index_t j = tiles.column();
-  tiles.visit_rows([&](index_t i) { return f(i, j); }, [&](index_t i, T value) { y(i, j) = value; });
+  tiles.visit_rows([&](index_t i) { return f(i, j); },
+                   [&](index_t i, T value) { y(i, j) = value; });
 }
 
 template <class Sum, class Term, class Finish>
@@ -113,8 +114,8 @@ void reduce_columns(gpu_backend on, shape s, Term term, Finish finish) {
   const gpu_tiling tiles(s, resident_blocks<kernel, block_threads>(on));
   scratch frame(on.q);
   Sum* const partials = frame.take<Sum>(tiles.down > 1 ? tiles.blocks() * tiles.lanes : 0).data();
-  launch(on, kernel, tiles.blocks(), block_threads, on.skip, tiles,
-         partials, gpu_context_of(on.q).counters(), term, finish);
+  launch(on, kernel, tiles.blocks(), block_threads, on.skip, tiles, partials,
+         gpu_context_of(on.q).counters(), term, finish);
 }
 
 }  // namespace krylite::detail

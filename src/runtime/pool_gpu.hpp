@@ -36,7 +36,8 @@ class gpu_pool {
   device gpu_;
   std::size_t capacity_ = 0;
   cudaMemPool_t pool_ = nullptr;
-  /// Carries the frees that must follow several streams, so that those need not wait for each other.
+  /// Carries the frees that must follow several streams, so that those need not wait for each
+  /// other.
   stream_handle collector_;
   event_handle fence_;
 

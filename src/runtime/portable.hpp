@@ -15,7 +15,7 @@
 #define KRYLITE_INSTANTIATE_CLASS(...) KRYLITE_FOR_SCALARS(KRYLITE_CLASS, __VA_ARGS__)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
-#define KRYLITE_FOR_SCALARS(each, name, ...)                 \
+#define KRYLITE_FOR_SCALARS(each, name, ...)                  \
   each(name, float __VA_OPT__(, ) __VA_ARGS__);               \
   each(name, double __VA_OPT__(, ) __VA_ARGS__);              \
   each(name, std::complex<float> __VA_OPT__(, ) __VA_ARGS__); \

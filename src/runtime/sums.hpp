@@ -45,7 +45,9 @@ struct square_sum {
   static constexpr square_sum of(float x) { return {0, widen(x) * widen(x), 0}; }
 
   template <class R>
-  static constexpr square_sum of(complex<R> z) { return of(z.re) + of(z.im); }
+  static constexpr square_sum of(complex<R> z) {
+    return of(z.re) + of(z.im);
+  }
 
   friend constexpr square_sum operator+(square_sum a, square_sum b) {
     return {a.small + b.small, a.medium + b.medium, a.large + b.large};

@@ -58,7 +58,8 @@ struct cg_scalars {
     const double c = real(curvature);
     const double rayleigh = magnitude(c) / length2;
     largest_rayleigh = std::max(largest_rayleigh, rayleigh);
-    const bool in_null_space = rayleigh < std::numeric_limits<real_type>::epsilon() * largest_rayleigh;
+    const bool in_null_space =
+        rayleigh < std::numeric_limits<real_type>::epsilon() * largest_rayleigh;
     if (step() == 0) {
       const bool wrong_sign = c * sign < 0 || (c == 0 && sign == 0);
       return watch.pause_for(in_null_space ? pause::diverged
@@ -109,9 +110,8 @@ class cg_recurrence {
           p[i] = number{};
           return residual_sums::of(r[i], M[i], per_unit);
         },
-        [now = state_.data(), unit = s_unit_] KRYLITE_DEVICE(residual_sums sums) {
-          now->scalars.start(unit * std::sqrt(sums.rz));
-        });
+        [now = state_.data(), unit = s_unit_]
+        KRYLITE_DEVICE(residual_sums sums) { now->scalars.start(unit * std::sqrt(sums.rz)); });
   }
 
   /// Enqueues one iteration, which does nothing once the monitor has paused. Beside the product it
@@ -124,7 +124,8 @@ class cg_recurrence {
     number* const r = native(r_.data());
     number* const p = native(p_.data());
     const number* const Ap = native(work.data());
-    const vector_view<T> curvature(on.q.location(), reinterpret_cast<T*>(&now->scalars.curvature), 1);
+    const vector_view<T> curvature(on.q.location(), reinterpret_cast<T*>(&now->scalars.curvature),
+                                   1);
 
     for_each(on, x.size(), [=] KRYLITE_DEVICE(index_t i) {
       p[i] = 1 / now->scalars.s * (M[i] * r[i]) + now->scalars.decay * p[i];

@@ -47,13 +47,15 @@ class judge {
 
     // A recurrence that has arrived while the true residual has not gets another start, but only
     // as long as that keeps paying.
-    const bool drifted = why == pause::arrived || (why == pause::rebound && residual > 1.5 * seen.estimate);
+    const bool drifted =
+        why == pause::arrived || (why == pause::rebound && residual > 1.5 * seen.estimate);
     if (drifted) idle_restarts_ = residual < 0.8 * at_last_restart_ ? 0 : idle_restarts_ + 1;
     const bool restart = drifted || why == pause::none;
     if (restart) {
       at_last_restart_ = std::min(at_last_restart_, residual);
       watch_.estimate = watch_.lowest = residual;
-      watch_.target = std::max(drifted ? threshold_ / 2 : threshold_, epsilon_ * std::min(residual, 1.0));
+      watch_.target =
+          std::max(drifted ? threshold_ / 2 : threshold_, epsilon_ * std::min(residual, 1.0));
     }
     watch_.pause_for(pause::none);
 
@@ -74,7 +76,8 @@ class judge {
     if (residual <= threshold_) return stop_reason::converged;
     if (why == pause::indefinite) return stop_reason::indefinite;
     if (why == pause::breakdown) return stop_reason::breakdown;
-    if (why == pause::diverged || idle_restarts_ >= max_idle_restarts) return stop_reason::stagnation;
+    if (why == pause::diverged || idle_restarts_ >= max_idle_restarts)
+      return stop_reason::stagnation;
     if (watch_.iterations >= watch_.max_iterations) return stop_reason::iteration_limit;
     return std::nullopt;
   }

@@ -67,8 +67,8 @@ class linear_system {
     scratch frame(on.q);
     Sum* const total = frame.take<Sum>(1).data();
     reduce<Sum>(when, b.size(), term, [=] KRYLITE_DEVICE(Sum local) { *total = local; });
-    A.sum_over_ranks(on.q, {on.q.location(), reinterpret_cast<double*>(total),
-                            sizeof(Sum) / sizeof(double)});
+    A.sum_over_ranks(
+        on.q, {on.q.location(), reinterpret_cast<double*>(total), sizeof(Sum) / sizeof(double)});
     once(when, [=] KRYLITE_DEVICE() { finish(*total); });
   }
 

@@ -181,13 +181,14 @@ void validate(queue& q, const csr<T>& A) {
     case kind::first_offset:
       fail("validate: row 0 starts at offset {}, not 0", value);
     case kind::row_order:
-      fail("validate: row {} ends at offset {}, before its start or past the {} entries", row, value,
-           A.nnz());
+      fail("validate: row {} ends at offset {}, before its start or past the {} entries", row,
+           value, A.nnz());
     case kind::last_offset:
       fail("validate: row {}, the last, ends at offset {} but there are {} entries", row, value,
            A.nnz());
     case kind::column:
-      fail("validate: row {} refers to column {} of a {}x{} matrix", row, value, A.rows(), A.cols());
+      fail("validate: row {} refers to column {} of a {}x{} matrix", row, value, A.rows(),
+           A.cols());
   }
 }
 

@@ -22,7 +22,8 @@ namespace {
 constexpr int warps = 4;
 constexpr int threads = warps * warp_size;
 constexpr int blocks_per_multiprocessor = 8;
-/// A shorter span balances better but splits more rows: 1536 gains 1% on grids and loses 3% on graph.
+/// A shorter span balances better but splits more rows: 1536 gains 1% on grids and loses 3% on
+/// graph.
 constexpr index_t longest_span = 2048;
 constexpr index_t shortest_span = 224;
 /// Splitting a row costs about a microsecond, the time of a tile.
@@ -47,14 +48,16 @@ __device__ share find_share(const merge_path& path, index_t worker) {
   }
   const merge_path::border found = path.border_at(step, row);
   const auto from = [&](int source) -> merge_path::border {
-    return {shuffle(row, source), shuffle(found.entry, source), shuffle<int>(found.splits_row, source) != 0};
+    return {shuffle(row, source), shuffle(found.entry, source),
+            shuffle<int>(found.splits_row, source) != 0};
   };
   return {from(0), from(ways)};
 }
 
 /// log2 of the lanes that sum one row: as many as still let a warp take a tile's rows in one round.
 __device__ int team_bits(int rows, int entries, int tile_size) {
-  const float rows_per_tile = __fdividef(static_cast<float>(rows) * tile_size, max(entries, tile_size));
+  const float rows_per_tile =
+      __fdividef(static_cast<float>(rows) * tile_size, max(entries, tile_size));
   const int teams = min(static_cast<int>(rows_per_tile + 1.5F), warp_size);
   return __clz(teams - 1) - __clz(warp_size - 1);
 }

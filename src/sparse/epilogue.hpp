@@ -65,7 +65,9 @@ bool reads_x(const epilogue<T>& steps) {
 template <scalar T>
 column_epilogue<native_t<T>> epilogue_of_column(index_t j, block_view<const T> x, block_view<T> y,
                                                 const epilogue<T>& steps) {
-  const auto element = [j](vector_view<T> dot) { return dot.size() > 0 ? native(&dot[j]) : nullptr; };
+  const auto element = [j](vector_view<T> dot) {
+    return dot.size() > 0 ? native(&dot[j]) : nullptr;
+  };
   return {.x = native(x.column(j)),
           .y = native(y.column(j)),
           .z = native(steps.z.empty() ? vector_view<T>() : steps.z.column(j)),

@@ -35,7 +35,9 @@ struct merge_path {
 
   /// The workers among which a split row is shared.
   constexpr index_t first_worker(index_t row) const { return first_step_of_row(row) / span; }
-  constexpr index_t last_worker(index_t row) const { return (first_step_of_row(row + 1) - 1) / span; }
+  constexpr index_t last_worker(index_t row) const {
+    return (first_step_of_row(row + 1) - 1) / span;
+  }
 
   /// The border at `step`, given the last row that starts at or before it.
   constexpr border border_at(index_t step, index_t row) const {

@@ -34,9 +34,11 @@ void check_operands(const detail::checker& check, const operand& x, const operan
     for (std::size_t earlier = 0; earlier < k; ++earlier) check.disjoint(output, outputs[earlier]);
   }
 
-  for (const auto& [name, factor] :
-       {std::pair{"alpha", &steps.alpha}, {"beta", &steps.beta}, {"shift", &steps.shift},
-        {"delta", &steps.delta}, {"eta", &steps.eta}}) {
+  for (const auto& [name, factor] : {std::pair{"alpha", &steps.alpha},
+                                     {"beta", &steps.beta},
+                                     {"shift", &steps.shift},
+                                     {"delta", &steps.delta},
+                                     {"eta", &steps.eta}}) {
     if (!factor->is_array()) continue;
     check.factor(name, *factor, y);
     for (const operand& output : outputs) check.disjoint({name, factor->values()}, output);

@@ -47,7 +47,8 @@ class product_tile {
     const bool is_long = end - first > longest_share * team;
     T result = strided_sum(first + member, is_long ? first : end, team);
 #pragma unroll 1
-    for (int distance = 1; distance < team; distance *= 2) result += shuffle(result, lane() ^ distance);
+    for (int distance = 1; distance < team; distance *= 2)
+      result += shuffle(result, lane() ^ distance);
 
     for_lanes_where(is_long && member == 0, [&](int owner) {
       const T part = strided_sum(shuffle(first, owner) + lane(), shuffle(end, owner), warp_size);
@@ -93,7 +94,8 @@ class product_tile {
 #pragma unroll
     for (int k = 0; k < per_lane; ++k) {
       const T* const element = Plain ? x.data() + column[k] : &x[static_cast<unsigned>(column[k])];
-      slots_[place(lane()) + k * place(warp_size)].value = value[k] * load_with<Plain>(element, cached);
+      slots_[place(lane()) + k * place(warp_size)].value =
+          value[k] * load_with<Plain>(element, cached);
     }
     __syncwarp();
   }

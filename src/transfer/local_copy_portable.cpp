@@ -18,8 +18,9 @@ template <class Word, class Backend>
 void copy_words(Backend on, const raw_block& from, const raw_block& to, index_t offset) {
   const auto words = [&](block_view<const std::byte> x) {
     constexpr index_t size = sizeof(Word);
-    return block_view(x.location(), reinterpret_cast<Word*>(const_cast<std::byte*>(x.data() + offset)),
-                      x.rows(), x.cols(), x.row_stride() / size, x.col_stride() / size);
+    return block_view(x.location(),
+                      reinterpret_cast<Word*>(const_cast<std::byte*>(x.data() + offset)), x.rows(),
+                      x.cols(), x.row_stride() / size, x.col_stride() / size);
   };
   const block_view<const Word> source = words(from.first_bytes);
   transform(on, words(to.first_bytes),
