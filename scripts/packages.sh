@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# Sourced by the other scripts, from the repository root. `need PACKAGE...` makes Debian or Ubuntu
-# packages usable: it installs them if it may, and otherwise unpacks them under build/packages.
+# Sourced by the other scripts, from the repository root. `need PACKAGE...` provides those Debian or
+# Ubuntu packages and the ones that every build needs. It installs them if it may, and otherwise
+# unpacks them under build/packages.
 
-library_packages=(g++ cmake ninja-build libfmt-dev zlib1g-dev libcli11-dev nlohmann-json3-dev)
 unpacked=$PWD/build/packages
 export PATH=$PATH:/usr/local/cuda/bin
 
@@ -21,7 +21,7 @@ relocate() {
     ln -sfn "$target" "$link"
   done
   find "$unpacked/usr/lib" -name 'lib[cm].so' -type f | while read -r script; do
-    for path in $(grep -o ' /usr/lib/[^ ]*' "$script"); do
+    grep -o ' /usr/lib/[^ ]*' "$script" | while read -r path; do
       [[ -e $path ]] || sed -i "s| $path| $unpacked$path|" "$script"
     done
   done
@@ -48,7 +48,9 @@ use_unpacked() {
 
 need() {
   local package missing=() as_root=(env)
-  for package; do is_present "$package" || missing+=("$package"); done
+  for package in g++ cmake ninja-build libfmt-dev zlib1g-dev "$@"; do
+    is_present "$package" || missing+=("$package")
+  done
   if ((${#missing[@]} > 0)); then
     echo "Getting ${missing[*]}"
     ((EUID == 0)) || as_root=(sudo -n env)

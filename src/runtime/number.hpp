@@ -11,6 +11,17 @@
 
 namespace krylite::detail {
 
+/// a b + c. Where c is a product too, nvcc would choose anew in each kernel which of the two to
+/// fuse, and bits would depend on the path that a call takes.
+template <real_scalar R>
+constexpr R multiply_add(R a, R b, R c) {
+#ifdef __CUDA_ARCH__
+  return fma(a, b, c);
+#else
+  return a * b + c;
+#endif
+}
+
 /// Laid out and aligned as std::complex<R>.
 template <real_scalar R>
 struct complex {
@@ -29,7 +40,7 @@ struct complex {
   friend constexpr complex operator-(complex a, complex b) { return {a.re - b.re, a.im - b.im}; }
   friend constexpr complex operator*(R a, complex b) { return {a * b.re, a * b.im}; }
   friend constexpr complex operator*(complex a, complex b) {
-    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+    return {multiply_add(a.re, b.re, -a.im * b.im), multiply_add(a.re, b.im, a.im * b.re)};
   }
 
   constexpr complex& operator+=(complex b) { return *this = *this + b; }

@@ -200,7 +200,7 @@ solve_result run_cg(Backend on, const linear_operator<T>& A, vector_view<const T
       for (int k = 0; k < batch; ++k) recurrence.iterate(work.view());
       seen = recurrence.watch();
       if (settings.progress) settings.progress({seen.iterations, seen.estimate});
-    } while (seen.reason() == pause::none);
+    } while (seen.reason == pause::none);
   }
 }
 

@@ -35,7 +35,7 @@ class judge {
   /// `seen` is the device's monitor, or watch() before the first iteration.
   verdict decide(const monitor& seen, double plain, double scaled) {
     watch_ = seen;
-    const pause why = seen.reason();
+    const pause why = seen.reason;
     const bool finite = is_finite(plain) && is_finite(scaled);
     const double residual = std::max(plain, scaled);
     const bool keep = why == pause::none || (finite && residual < seen.best);

@@ -11,7 +11,7 @@
 
 namespace krylite::detail {
 
-enum class pause : int {
+enum class pause {
   none,
   /// The estimate has reached the target.
   arrived,
@@ -26,7 +26,8 @@ enum class pause : int {
 
 /// Residuals here are the larger of the plain and the scaled relative residual.
 struct monitor {
-  /// A `pause`, and the flag that makes the iteration's kernels do nothing.
+  pause reason = pause::none;
+  /// The flag that makes the iteration's kernels do nothing.
   int paused = 0;
   index_t iterations = 0;
   index_t max_iterations = 0;
@@ -36,8 +37,10 @@ struct monitor {
   double estimate = 0;
   double lowest = 0;
 
-  constexpr pause reason() const { return static_cast<pause>(paused); }
-  constexpr void pause_for(pause why) { paused = static_cast<int>(why); }
+  constexpr void pause_for(pause why) {
+    reason = why;
+    paused = why != pause::none;
+  }
 
   constexpr void count_iteration(double new_estimate) {
     ++iterations;
