@@ -75,8 +75,8 @@ std::vector<suite> choose_suites(const std::vector<std::string>& names) {
 }
 
 int run_program(int argc, char** argv) {
-  std::vector<std::string> known;
-  for (const suite& s : suites) known.emplace_back(s.name);
+  std::vector<std::string> known(suites.size());
+  std::ranges::transform(suites, known.begin(), &suite::name);
 
   CLI::App app("Times krylite beside other libraries, and checks every result.", "krylite-bench");
   std::vector<std::string> names;
@@ -103,7 +103,8 @@ int run_program(int argc, char** argv) {
 
   if (json_path.empty()) return 0;
   std::ofstream file(json_path);
-  file << results_of(run).dump(1, ' ', false, json::error_handler_t::replace) << std::endl;
+  file << results_of(run).dump(1, ' ', false, json::error_handler_t::replace) << '\n';
+  file.close();
   if (!file) throw std::runtime_error("cannot write " + json_path);
   return 0;
 }

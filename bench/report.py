@@ -20,11 +20,11 @@ INTRODUCTION = """\
 # Performance
 
 A ratio is the peer's time over krylite's, so above 1 krylite is faster. Means are geometric, over a
-suite's double-precision cases. A percentage is the share of the hardware limit: the least bytes that
-the job must move, over the bandwidth measured in the same run. Data that fits in a cache can pass
-100%.
+suite's double-precision cases. A percentage is the share of the hardware limit: the least bytes
+that the job must move, over the bandwidth measured in the same run. Data that fits in a cache can
+pass 100%.
 
-`krylite-bench --suite NAME` times the public interface and each of the peer's ways to do the job, in
+`krylite-bench --suite NAME` times the public interface and each of the peer's algorithms, in
 one process and on the same non-zero data. It checks every result, warms up, and keeps the median.
 GPU work is timed with events, and a peer's set-up is not timed. The raw figures are in
 [bench/results](../bench/results).
@@ -95,7 +95,7 @@ def summary(suites: list[Suite]) -> str:
 
 
 def grid(cases: list[Case]) -> str:
-    """A case named "what, variant" stands in the row "what". Variants and types make the columns."""
+    """A case named "what, variant" stands in the row "what". Variants and types are columns."""
     several_types = len({c.scalar for c in cases}) > 1
     cells: dict[str, dict[str, Case]] = {}
     for case in cases:

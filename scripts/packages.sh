@@ -20,10 +20,10 @@ relocate() {
     [[ -e $target ]] || target=$unpacked$target
     ln -sfn "$target" "$link"
   done
-  find "$unpacked/usr/lib" -name 'lib[cm].so' -type f | while read -r script; do
-    grep -o ' /usr/lib/[^ ]*' "$script" | while read -r path; do
+  find "$unpacked" -name 'lib[cm].so' -type f | while read -r script; do
+    while read -r path; do
       [[ -e $path ]] || sed -i "s| $path| $unpacked$path|" "$script"
-    done
+    done < <(grep -oE ' (/usr)?/lib/[^ ]*' "$script")
   done
 }
 
@@ -32,7 +32,7 @@ unpack() {
   local apt=(apt-get -qq -o Dir::State::Lists="$state/lists" -o Dir::Cache="$state"
     -o Debug::NoLocking=1)
   mkdir -p "$state"/{lists,archives}/partial "$unpacked"
-  "${apt[@]}" update 2>/dev/null
+  "${apt[@]}" update
   "${apt[@]}" install --yes --no-install-recommends --download-only "$@"
   for package in "$state"/archives/*.deb; do dpkg -x "$package" "$unpacked"; done
   relocate
@@ -42,7 +42,7 @@ use_unpacked() {
   local usr=$unpacked/usr triplet
   triplet=$(uname -m)-linux-gnu
   export PATH=$usr/bin:$PATH CMAKE_PREFIX_PATH=$usr LIBRARY_PATH=$usr/lib/$triplet
-  export CPLUS_INCLUDE_PATH=$usr/include/$triplet:$usr/include
+  export CXXFLAGS="-idirafter '$usr/include/$triplet' -idirafter '$usr/include' ${CXXFLAGS:-}"
   export LD_LIBRARY_PATH=$usr/lib/$triplet:$unpacked/lib/$triplet${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 }
 

@@ -49,10 +49,12 @@ class on_device : public testing::TestWithParam<std::string> {
   queue q{device::cpu()};
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name
 #define ON_BOTH_DEVICES(Suite)                                     \
   using Suite = on_device;                                         \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values("cpu", "gpu"), \
                            [](const auto& instance) { return instance.param; })
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define EXPECT_ERROR(statement, type, text) \
   EXPECT_THAT([&] { (void)(statement); }, testing::ThrowsMessage<type>(HasSubstr(text)))

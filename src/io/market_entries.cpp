@@ -103,7 +103,8 @@ std::deque<piece<T>> parse_pieces(text_input& input, const matrix_market_header&
     } catch (...) {
       parsed.failure = std::current_exception();
     }
-    if (parsed.failure || (entries += parsed.size()) > header.entries) stop = true;
+    entries += parsed.size();
+    if (parsed.failure || entries > header.entries) stop = true;
     slot = std::move(parsed);
   }
   return pieces;

@@ -50,8 +50,8 @@ __device__ void for_lanes_where(bool condition, Visit visit) {
 /// The value that lane `source` holds. The whole warp calls it.
 template <class T>
 __device__ T shuffle(T value, int source) {
-  static_assert(sizeof(T) % sizeof(int) == 0);
-  int words[sizeof(T) / sizeof(int)];
+  static_assert(sizeof(T) % 4 == 0);
+  std::int32_t words[sizeof(T) / 4];
   memcpy(words, &value, sizeof(T));
 #pragma unroll
   for (int& word : words) word = __shfl_sync(whole_warp, word, source);
