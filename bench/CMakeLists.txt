@@ -15,6 +15,9 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
 endif()
 
 if(KRYLITE_CUDA)
-  target_sources(krylite-bench PRIVATE cuda_tools.cpp cusparse_peer.cpp limits_gpu.cu)
-  target_link_libraries(krylite-bench PRIVATE CUDA::cusparse CUDA::cudart_static)
+  target_sources(krylite-bench PRIVATE
+      block_products.cpp block_reductions.cpp block_suites.cpp block_updates.cpp
+      cublas.cpp cuda_tools.cpp cusparse_peer.cpp limits_gpu.cu
+      transfer_suites.cpp)
+  target_link_libraries(krylite-bench PRIVATE CUDA::cublas CUDA::curand CUDA::cusparse CUDA::cudart_static)
 endif()

@@ -12,13 +12,8 @@ void check(cudaError_t status) {
 }
 
 double gpu_elapsed_us(queue& q, const work& calls) {
-  const auto make_event = [] {
-    cudaEvent_t event = nullptr;
-    check(cudaEventCreate(&event));
-    return std::shared_ptr<CUevent_st>(event, cudaEventDestroy);
-  };
-  const auto start = make_event();
-  const auto stop = make_event();
+  const auto start = own(check, cudaEventDestroy, cudaEventCreateWithFlags, cudaEventDefault);
+  const auto stop = own(check, cudaEventDestroy, cudaEventCreateWithFlags, cudaEventDefault);
   q.wait();
   check(cudaEventRecord(start.get(), q.stream()));
   calls();
@@ -27,6 +22,15 @@ double gpu_elapsed_us(queue& q, const work& calls) {
   float milliseconds = 0;
   check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()));
   return 1000.0 * milliseconds;
+}
+
+std::string library_version(void (*get_property)(libraryPropertyType, int*)) {
+  const auto part = [&](libraryPropertyType which) {
+    int value = 0;
+    get_property(which, &value);
+    return value;
+  };
+  return fmt::format("{}.{}.{}", part(MAJOR_VERSION), part(MINOR_VERSION), part(PATCH_LEVEL));
 }
 
 std::string cuda_version() {

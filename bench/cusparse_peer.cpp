@@ -2,15 +2,15 @@
 #include <stdexcept>
 
 #include <cusparse.h>
-#include <fmt/core.h>
 
+#include "cuda_tools.hpp"
 #include "runtime/portable.hpp"
 #include "sparse_peers.hpp"
 
 namespace krylite::bench {
 namespace {
 
-void check(cusparseStatus_t status) {
+void check_sparse(cusparseStatus_t status) {
   if (status != CUSPARSE_STATUS_SUCCESS) throw std::runtime_error(cusparseGetErrorString(status));
 }
 
@@ -18,31 +18,29 @@ template <scalar T>
 constexpr cudaDataType data_type = complex_scalar<T> ? (sizeof(T) == 8 ? CUDA_C_32F : CUDA_C_64F)
                                                      : (sizeof(T) == 4 ? CUDA_R_32F : CUDA_R_64F);
 
-/// Owns what `create` writes through its first argument.
-template <class Object, class Destroy, class... Parameters, class... Arguments>
-std::shared_ptr<Object> own(Destroy destroy, cusparseStatus_t (*create)(Object**, Parameters...),
-                            Arguments... arguments) {
-  Object* object = nullptr;
-  check(create(&object, arguments...));
-  return {object, destroy};
+cusparseHandle_t handle_for(queue& q) {
+  static const auto handle = own(check_sparse, cusparseDestroy, cusparseCreate);
+  check_sparse(cusparseSetStream(handle.get(), q.stream()));
+  return handle.get();
 }
 
 template <scalar T>
 work csr_product(queue& q, const csr<T>& A, const T* x, T* y, cusparseSpMVAlg_t algorithm) {
-  static const auto handle = own(cusparseDestroy, cusparseCreate);
-  check(cusparseSetStream(handle.get(), q.stream()));
+  auto* const handle = handle_for(q);
   const auto matrix =
-      own(cusparseDestroySpMat, cusparseCreateConstCsr, A.rows(), A.cols(), A.nnz(),
+      own(check_sparse, cusparseDestroySpMat, cusparseCreateConstCsr, A.rows(), A.cols(), A.nnz(),
           A.offsets().data(), A.columns().data(), A.values().data(), CUSPARSE_INDEX_32I,
           CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, data_type<T>);
-  const auto input = own(cusparseDestroyDnVec, cusparseCreateConstDnVec, A.cols(), x, data_type<T>);
-  const auto output = own(cusparseDestroyDnVec, cusparseCreateDnVec, A.rows(), y, data_type<T>);
+  const auto input =
+      own(check_sparse, cusparseDestroyDnVec, cusparseCreateConstDnVec, A.cols(), x, data_type<T>);
+  const auto output =
+      own(check_sparse, cusparseDestroyDnVec, cusparseCreateDnVec, A.rows(), y, data_type<T>);
 
   const auto call = [=](auto routine, auto last_argument) {
     const T one = 1;
     const T zero = 0;
-    check(routine(handle.get(), CUSPARSE_OPERATION_NON_TRANSPOSE, &one, matrix.get(), input.get(),
-                  &zero, output.get(), data_type<T>, algorithm, last_argument));
+    check_sparse(routine(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, matrix.get(), input.get(),
+                         &zero, output.get(), data_type<T>, algorithm, last_argument));
   };
   std::size_t bytes = 0;
   call(cusparseSpMV_bufferSize, &bytes);
@@ -59,15 +57,24 @@ std::vector<peer> cusparse_csr_products(queue& q, const csr<T>& A, const T* x, T
           {"cuSPARSE CSR_ALG2", csr_product(q, A, x, y, CUSPARSE_SPMV_CSR_ALG2)}};
 }
 
+template <scalar T>
+peer cusparse_gather(queue& q, vector_view<const T> x, vector_view<std::int32_t> positions, T* y) {
+  auto* const handle = handle_for(q);
+  const auto source = own(check_sparse, cusparseDestroyDnVec, cusparseCreateConstDnVec, x.size(),
+                          x.data(), data_type<T>);
+  const auto target =
+      own(check_sparse, cusparseDestroySpVec, cusparseCreateSpVec, x.size(), positions.size(),
+          positions.data(), y, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, data_type<T>);
+  return {"cusparseGather",
+          [=] { check_sparse(cusparseGather(handle, source.get(), target.get())); }};
+}
+
 std::string cusparse_version() {
-  const auto part = [](libraryPropertyType which) {
-    int value = 0;
-    check(cusparseGetProperty(which, &value));
-    return value;
-  };
-  return fmt::format("{}.{}.{}", part(MAJOR_VERSION), part(MINOR_VERSION), part(PATCH_LEVEL));
+  return library_version(
+      [](auto which, int* part) { check_sparse(cusparseGetProperty(which, part)); });
 }
 
 KRYLITE_INSTANTIATE(cusparse_csr_products);
+KRYLITE_INSTANTIATE(cusparse_gather);
 
 }  // namespace krylite::bench

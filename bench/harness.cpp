@@ -34,13 +34,14 @@ limits measure_limits(queue& q) {
 }  // namespace
 
 double time_us(queue& q, const work& call) {
-  constexpr double sample_us = 2000;
-  constexpr double total_us = 300'000;
-  call();
+  constexpr double sample_us = 1000;
+  constexpr double total_us = 20'000;
+  constexpr double very_slow_us = 200'000;
   const double once = std::max(elapsed_us(q, call), 1.0);
+  if (once > very_slow_us) return once;
   const int calls = std::max(static_cast<int>(sample_us / once), 1);
 
-  std::vector<double> samples(std::clamp(static_cast<int>(total_us / once) | 1, 3, 11));
+  std::vector<double> samples(std::clamp(static_cast<int>(total_us / once) | 1, 3, 9));
   for (double& sample : samples) {
     sample = elapsed_us(q, [&] {
       for (int k = 0; k < calls; ++k) call();
@@ -81,7 +82,7 @@ void harness::compare(row label, const work& ours, const std::vector<peer>& peer
       label.peer_us ? fmt::format("{:5.2f}x {} ({:.1f} us)", *label.peer_us / label.ours_us,
                                   label.peer, *label.peer_us)
                     : "the peer refuses it";
-  fmt::print("{:<10} {:<34} {:<4} {:>9.1f} us {:>4.0f}% of the limit  {}\n", label.suite,
+  fmt::print("{:<10} {:<44} {:<4} {:>9.1f} us {:>4.0f}% of the limit  {}\n", label.suite,
              label.name, label.scalar, label.ours_us, 100 * label.limit_us / label.ours_us,
              against);
   std::fflush(stdout);

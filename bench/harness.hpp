@@ -16,7 +16,7 @@ namespace krylite::bench {
 using work = std::function<void()>;
 
 /// The median time of one call in microseconds, after a warm-up. A sample spans enough calls, back
-/// to back, to last about two milliseconds; a GPU times it with events.
+/// to back, to last about a millisecond; a GPU times it with events. A very slow call runs once.
 double time_us(queue& q, const work& call);
 
 /// In bytes per microsecond.

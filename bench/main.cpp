@@ -13,6 +13,7 @@
 #include "suites.hpp"
 
 #if KRYLITE_HAS_CUDA
+#include "cublas.hpp"
 #include "cuda_tools.hpp"
 #endif
 
@@ -27,15 +28,26 @@ struct suite {
   void (*run)(harness&, const std::string&);
 };
 
-constexpr std::array suites{suite{"csr", device::gpu(), csr_suite},
-                            suite{"csr-more", device::gpu(), csr_more_suite},
-                            suite{"cpu-csr", device::cpu(), cpu_csr_suite}};
+constexpr std::array suites{
+#if KRYLITE_HAS_CUDA
+    suite{"csr", device::gpu(), csr_suite},
+    suite{"csr-more", device::gpu(), csr_more_suite},
+    suite{"transfer", device::gpu(), transfer_suite},
+    suite{"pinned", device::gpu(), pinned_suite},
+    suite{"transfer-more", device::gpu(), transfer_more_suite},
+    suite{"block", device::gpu(), block_suite},
+    suite{"block-wide", device::gpu(), block_wide_suite},
+    suite{"block-more", device::gpu(), block_more_suite},
+#endif
+    suite{"cpu-csr", device::cpu(), cpu_csr_suite}};
 
 json versions([[maybe_unused]] device where) {
 #if KRYLITE_HAS_CUDA
   if (where.is_gpu()) {
-    return {
-        {"krylite", KRYLITE_VERSION}, {"CUDA", cuda_version()}, {"cuSPARSE", cusparse_version()}};
+    return {{"krylite", KRYLITE_VERSION},
+            {"CUDA", cuda_version()},
+            {"cuBLAS", cublas_version()},
+            {"cuSPARSE", cusparse_version()}};
   }
 #endif
   return {{"krylite", KRYLITE_VERSION}, {"Eigen", eigen_version()}};

@@ -13,4 +13,18 @@ void csr_more_suite(harness& run, const std::string& suite);
 /// The CPU's CSR product at 5 M and 60 M entries.
 void cpu_csr_suite(harness& run, const std::string& suite);
 
+/// Pageable, strided and block-cyclic copies of 1 MB to 1 GB, each way.
+void transfer_suite(harness& run, const std::string& suite);
+/// Contiguous copies of pinned memory.
+void pinned_suite(harness& run, const std::string& suite);
+/// Small copies, and further shapes.
+void transfer_more_suite(harness& run, const std::string& suite);
+
+/// Every block-vector operation, but for the tall-skinny products of the next suite.
+void block_suite(harness& run, const std::string& suite);
+/// The tall-skinny products at 64 columns.
+void block_wide_suite(harness& run, const std::string& suite);
+/// Odd and tiny sizes, coefficients on the host, and selected views.
+void block_more_suite(harness& run, const std::string& suite);
+
 }  // namespace krylite::bench

@@ -1,7 +1,9 @@
 # Compiled once for each back end: see runtime/parallel.hpp.
 set(portable_sources
-    transfer/local_copy_portable.cpp
-    block/kernels_portable.cpp
+    block/elementwise_portable.cpp
+    block/halo_portable.cpp
+    block/reductions_portable.cpp
+    block/tall_skinny_portable.cpp
     sparse/csr_assemble_portable.cpp
     sparse/csr_inspect_portable.cpp
     sparse/epilogue_portable.cpp
@@ -13,6 +15,9 @@ set(gpu_sources
     runtime/context_gpu.cpp
     runtime/pool_gpu.cpp
     runtime/sort_gpu.cu
+    transfer/local_copy_gpu.cu
+    block/panel_gram_gpu.cu
+    block/panel_product_gpu.cu
     sparse/csr_product_gpu.cu)
 
 add_library(krylite SHARED
@@ -21,10 +26,21 @@ add_library(krylite SHARED
     runtime/context_cpu.cpp
     runtime/host.cpp
     runtime/memory.cpp
+    runtime/operand.cpp
     runtime/queue.cpp
     runtime/sort_cpu.cpp
+    transfer/block_cyclic.cpp
     transfer/copy.cpp
-    block/operations.cpp
+    transfer/link.cpp
+    transfer/local_copy_cpu.cpp
+    transfer/nest.cpp
+    transfer/ring.cpp
+    block/elementwise.cpp
+    block/halo.cpp
+    block/panels_cpu.cpp
+    block/reductions.cpp
+    block/selection.cpp
+    block/tall_skinny.cpp
     sparse/csr.cpp
     sparse/csr_product_cpu.cpp
     sparse/multiply.cpp

@@ -4,15 +4,19 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 # Each test runs on both back ends, and is skipped on a GPU that is absent.
 add_executable(krylite-tests
     assembly_test.cpp
-    block_test.cpp
+    block_cyclic_test.cpp
     cg_test.cpp
+    elementwise_test.cpp
     generate_test.cpp
+    halo_test.cpp
     market_read_test.cpp
     market_write_test.cpp
     operator_test.cpp
     product_test.cpp
     real_matrices_test.cpp
+    reductions_test.cpp
     runtime_test.cpp
+    tall_skinny_test.cpp
     transfer_test.cpp
     view_test.cpp)
 target_link_libraries(krylite-tests PRIVATE krylite::krylite GTest::gmock_main ZLIB::ZLIB)

@@ -129,6 +129,67 @@ TEST_P(Cuda, ProductAndReductionReplayOnNewData) {
       });
 }
 
+TEST_P(Cuda, BlockOperationsAndPinnedCopiesReplay) {
+  block<double> V(q, 5000, 3), W(q, 5000, 3, layout::row_major), C(q, 3, 3);
+  block<double> on_host(q, 6, 3, layout::column_major, memory::pinned);
+  vector<double> value(q, 1);
+  std::vector<double> pageable(15'000);
+  const auto calls = [&] {
+    const std::vector<double> weights{1, 2, 3};
+    fill(q, value, V);
+    axpby(q, weights, V, 0, W);
+    inner_products(q, V, W, C);
+    matrix_product_in_place(q, V, C);
+    copy_async(q, V.view().row_range(4998, 2), on_host.view().row_range(0, 2));
+  };
+  calls();
+  capture_and_replay(
+      q,
+      [&] {
+        calls();
+        EXPECT_ERROR(copy_async(q, W, block_view(device::cpu(), pageable.data(), 5000, 3)),
+                     invalid_argument, "cannot capture a copy of pageable memory");
+      },
+      [&](int round) { fill(q, round, value); },
+      [&](int round) {
+        q.wait();
+        EXPECT_EQ(on_host.view()(1, 2), 3 * 3 * 5000 * round * round * round);
+      });
+}
+
+TEST_P(Cuda, PinnedCopiesOnlyEnqueueAndLaterCopiesFollowThem) {
+  constexpr index_t n = 100'000;
+  vector<double> x(q, n, 5), y(q, n);
+  buffer<double> pinned(q, 2 * n, memory::pinned);
+  for (const index_t stride : {1, 2}) {
+    const vector_view on_host(device::cpu(), pinned.data(), n, stride);
+    copy_async(q, x, on_host);  // CUDA may wait when it first loads a kernel
+    q.wait();
+    fill(host, 0, pinned.view());
+
+    delay(q.stream());
+    copy_async(q, x, on_host);
+    EXPECT_FALSE(q.record().done());
+    copy(q, on_host, y);
+    EXPECT_THAT(to_host(q, y), Each(5));
+  }
+}
+
+// Each kernel may start before the last has finished, and must still see all that it wrote.
+TEST_P(Cuda, ChainOfSmallKernelsKeepsItsOrder) {
+  constexpr index_t n = 200'000;
+  vector<double> x(q, n, 1), y(q, n), one(q, 1);
+  const vector_view backwards(q.location(), y.data() + n - 1, n, -1);
+  for (int step = 0; step < 100; ++step) {
+    copy(q, x, backwards);
+    dotc(q, y, x, one);
+    fill(q, 1, one);
+    axpy(q, 1, vector_view(q.location(), one.data(), n, 0), y);
+    copy(q, y, x);
+  }
+  EXPECT_THAT(to_host(q, x), Each(101));
+}
+
 TEST_P(Cuda, ProductWithMoreThan2To31Entries) {
   constexpr index_t rows = 65'536, cols = 32'769;
   if (q.available_memory() < 20e9) GTEST_SKIP() << "needs 20 GB";

@@ -1,4 +1,5 @@
-// Copies within a device, and between the host and a GPU.
+// Copies within a device, and between the host and a GPU. Any strides will do, and the gaps of the
+// destination are never written.
 #pragma once
 
 #include <concepts>
@@ -9,6 +10,8 @@
 #include <krylite/view.hpp>
 
 namespace krylite {
+
+namespace detail {
 
 /// A block whose element size is known only at run time.
 struct raw_block {
@@ -27,16 +30,44 @@ struct raw_block {
         element_size(sizeof(T)) {}
 };
 
-namespace detail {
-void copy(queue& q, const raw_block& from, const raw_block& to);
+enum class completion { wait, enqueue };
+
+void copy(queue& q, const raw_block& from, const raw_block& to, completion mode);
+
+template <class From, class To>
+concept copies_to = dense<From> && writable_dense<To> && std::same_as<value_t<From>, value_t<To>> &&
+                    std::is_trivially_copyable_v<value_t<To>>;
+
+}  // namespace detail
+
+/// to = from. Each operand is on the queue's device or on the host, and they do not overlap. If one
+/// is on the host, this waits for the whole queue.
+template <class From, class To>
+  requires detail::copies_to<From, To>
+void copy(queue& q, From&& from, To&& to) {
+  detail::copy(q, in_block<value_t<To>>(from), out_block<value_t<To>>(to),
+               detail::completion::wait);
 }
 
-/// to = from, for any strides. Each operand is on the queue's device or on the host, and they do
-/// not overlap. Waits if one is on the host.
-template <dense From, writable_dense To>
-  requires std::same_as<value_t<From>, value_t<To>>
-void copy(queue& q, From&& from, To&& to) {
-  detail::copy(q, in_block<value_t<To>>(from), out_block<value_t<To>>(to));
+/// The same, but between a GPU and pinned memory it only enqueues the copy. The host must leave
+/// that memory alone until the queue has got that far.
+template <class From, class To>
+  requires detail::copies_to<From, To>
+void copy_async(queue& q, From&& from, To&& to) {
+  detail::copy(q, in_block<value_t<To>>(from), out_block<value_t<To>>(to),
+               detail::completion::enqueue);
+}
+
+/// `copy` for elements of any size. The views hold each element's first byte, so their strides
+/// count bytes.
+inline void copy_raw(queue& q, index_t element_size, block_view<const std::byte> from,
+                     block_view<std::byte> to) {
+  detail::copy(q, {from, element_size}, {to, element_size}, detail::completion::wait);
+}
+
+inline void copy_raw_async(queue& q, index_t element_size, block_view<const std::byte> from,
+                           block_view<std::byte> to) {
+  detail::copy(q, {from, element_size}, {to, element_size}, detail::completion::enqueue);
 }
 
 /// The elements of x on the host, column after column. Waits.

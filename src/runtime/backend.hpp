@@ -47,12 +47,11 @@ struct shape {
 };
 
 /// Follows memory, unless that makes for very short runs.
-template <class T>
-shape shape_of(block_view<T> x) {
+inline shape shape_of(index_t rows, index_t cols, index_t row_stride, index_t col_stride) {
   constexpr index_t short_run = 32;
-  const bool rows_are_runs = std::abs(x.col_stride()) < std::abs(x.row_stride());
-  const bool by_rows = x.cols() > 1 && (rows_are_runs || x.rows() < short_run);
-  return {x.rows(), x.cols(), by_rows ? layout::row_major : layout::column_major};
+  const bool rows_are_runs = std::abs(col_stride) < std::abs(row_stride);
+  const bool by_rows = cols > 1 && (rows_are_runs || rows < short_run);
+  return {rows, cols, by_rows ? layout::row_major : layout::column_major};
 }
 
 constexpr index_t divide_up(index_t n, index_t divisor) { return (n + divisor - 1) / divisor; }

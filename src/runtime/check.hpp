@@ -10,7 +10,8 @@
 #include <krylite/coefficient.hpp>
 #include <krylite/error.hpp>
 #include <krylite/queue.hpp>
-#include <krylite/transfer.hpp>
+
+#include "runtime/operand.hpp"
 
 namespace krylite::detail {
 
@@ -21,25 +22,6 @@ template <class Error = invalid_argument, class... Values>
 
 /// Such as "1.5 GB".
 std::string format_bytes(double bytes);
-
-/// Whether two blocks may share a byte. Exact for parts of one array, such as its odd and even
-/// columns; blocks that interleave with unrelated strides count as overlapping.
-bool overlap(const raw_block& a, const raw_block& b);
-
-/// An argument and the name that messages give it.
-struct operand {
-  std::string_view name;
-  raw_block block;
-
-  operand(std::string_view label, const raw_block& memory) : name(label), block(memory) {}
-  template <class T>
-  operand(std::string_view label, vector_view<T> x) : name(label), block(block_view<T>(x)) {}
-
-  index_t rows() const { return block.first_bytes.rows(); }
-  index_t cols() const { return block.first_bytes.cols(); }
-  bool empty() const { return block.first_bytes.empty(); }
-  device location() const { return block.first_bytes.location(); }
-};
 
 /// The checks of one call.
 class checker {
@@ -67,11 +49,18 @@ class checker {
   /// A coefficient that suits the output y, and that y does not overwrite.
   template <class T>
   void factor(std::string_view name, const coefficient<T>& a, const operand& y) const {
-    if (a.is_array()) factor_array({name, a.values()}, y);
+    factor(name, a, y, y);
+  }
+
+  /// The same, where another operand gives the number of columns.
+  template <class T>
+  void factor(std::string_view name, const coefficient<T>& a, const operand& columns,
+              const operand& y) const {
+    if (a.is_array()) factor_array({name, a.values()}, columns, y);
   }
 
  private:
-  void factor_array(const operand& a, const operand& y) const;
+  void factor_array(const operand& a, const operand& columns, const operand& y) const;
 
   std::string_view call_;
   device device_;

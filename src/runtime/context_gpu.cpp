@@ -12,6 +12,12 @@ void refuse_after_fork() {
   fail<device_error>("a GPU cannot be used after fork(): use the CPU, or start a new process");
 }
 
+int attribute(device gpu, cudaDeviceAttr which) {
+  int value = 0;
+  check_cuda(cudaDeviceGetAttribute(&value, which, gpu.ordinal()), "examining a device");
+  return value;
+}
+
 class gpu_marker final : public marker {
  public:
   explicit gpu_marker(cudaStream_t stream) : event_(make_event()) {
@@ -82,9 +88,8 @@ gpu_context::gpu_context(device gpu, std::optional<cuda_stream> stream) : contex
   const current_gpu selected(gpu);
   if (!stream) own_stream_ = make_stream(cudaStreamDefault);
   stream_ = stream.value_or(own_stream_.get());
-  check_cuda(
-      cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, gpu.ordinal()),
-      "counting multiprocessors");
+  multiprocessors_ = attribute(gpu, cudaDevAttrMultiProcessorCount);
+  shared_memory_ = attribute(gpu, cudaDevAttrMaxSharedMemoryPerBlockOptin);
 
   constexpr std::size_t counter_bytes = counter_count * sizeof(unsigned);
   counters_ = allocate(counter_bytes, memory::local);
@@ -113,7 +118,7 @@ std::size_t gpu_context::available_memory() const {
 
 allocation gpu_context::allocate(std::size_t bytes, memory kind) {
   const current_gpu selected(location);
-  if (is_capturing(stream_)) {
+  if (capturing()) {
     fail(
         "cannot allocate while a CUDA graph is captured: create operands and make each call once "
         "before the capture");
@@ -126,6 +131,15 @@ void gpu_context::copy_bytes(const void* from, void* to, std::size_t bytes) {
   const current_gpu selected(location);
   check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copying");
 }
+
+void* gpu_context::address_of_pinned(const void* host) const {
+  const current_gpu selected(location);
+  cudaPointerAttributes memory{};
+  check_cuda(cudaPointerGetAttributes(&memory, host), "examining host memory");
+  return memory.type == cudaMemoryTypeHost ? memory.devicePointer : nullptr;
+}
+
+bool gpu_context::capturing() const { return is_capturing(stream_); }
 
 void gpu_context::wait() {
   const current_gpu selected(location);

@@ -35,11 +35,15 @@ class gpu_context final : public context {
   std::size_t available_memory() const override;
   allocation allocate(std::size_t bytes, memory kind) override;
   void copy_bytes(const void* from, void* to, std::size_t bytes) override;
+  void* address_of_pinned(const void* host) const override;
+  bool capturing() const override;
   void wait() override;
   std::shared_ptr<const marker> record() override;
   void run_after(const marker& earlier) override;
 
   int multiprocessors() const { return multiprocessors_; }
+  /// The bytes that one block can have.
+  int shared_memory() const { return shared_memory_; }
 
   /// For blocks of one kernel to count their arrivals. Every kernel finds and leaves them zero.
   unsigned* counters() const { return static_cast<unsigned*>(counters_.get()); }
@@ -48,6 +52,7 @@ class gpu_context final : public context {
   stream_handle own_stream_;
   cudaStream_t stream_ = nullptr;
   int multiprocessors_ = 0;
+  int shared_memory_ = 0;
   allocation counters_;
 };
 

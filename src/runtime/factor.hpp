@@ -24,6 +24,29 @@ factor<native_t<T>> factor_of(const coefficient<T>& a, index_t column) {
   return {native(*element), nullptr};
 }
 
+/// The coefficients of all columns.
+template <class T>
+struct column_factors {
+  T value;
+  /// On the kernel's device. Null if `value` serves every column.
+  const T* array = nullptr;
+  index_t stride = 0;
+
+  constexpr T operator[](index_t j) const { return array != nullptr ? array[j * stride] : value; }
+  constexpr bool is_zero() const { return array == nullptr && value == T{}; }
+
+  column_factors from_column(index_t j) const {
+    return {value, array != nullptr ? array + j * stride : nullptr, stride};
+  }
+};
+
+/// b y, which does not read y if b is zero. Only the load is conditional, so a batch of these has
+/// no branches between its loads.
+template <class T>
+constexpr T scaled_or_zero(T b, const T& y) {
+  return b * (b == T{} ? T{} : y);
+}
+
 /// x + b y, which does not read y if b is zero.
 template <class T>
 constexpr T add_scaled(T x, T b, const T& y) {

@@ -1,6 +1,7 @@
 // What every kernel needs: a checked launch, and ways for its threads to work together.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 
 #include <cuda_runtime.h>
@@ -14,15 +15,51 @@ namespace krylite::detail {
 inline constexpr int warp_size = 32;
 inline constexpr unsigned whole_warp = 0xffffffff;
 
+/// Whether a kernel may be launched while the one before it still runs, which hides most of the gap
+/// between small kernels. Every architecture compiled for must have it, and graphs need CUDA 12.3.
+inline constexpr bool launches_overlap =
+    std::min({__CUDA_ARCH_LIST__}) >= 900 && CUDART_VERSION >= 12030;
+
+/// The first parameter of every kernel, whose threads all begin with `if (!start.opens()) return;`.
+struct gate {
+  const int* skip;
+
+  /// Waits for earlier work on the stream, and tells whether this work is still wanted.
+  __device__ bool opens() const {
+#if __CUDA_ARCH__ >= 900
+    cudaGridDependencySynchronize();
+    cudaTriggerProgrammaticLaunchCompletion();
+#endif
+    return !is_set(skip);
+  }
+};
+
+struct grid {
+  index_t blocks;
+  int threads;
+  int shared_bytes = 0;
+};
+
 template <class... Parameters, class... Arguments>
-void launch(gpu_backend on, void (*kernel)(Parameters...), index_t blocks, int threads,
+void launch(gpu_backend on, void (*kernel)(gate, Parameters...), grid size,
             const Arguments&... arguments) {
-  if (blocks == 0) return;
-  cudaLaunchConfig_t config{};
-  config.gridDim = static_cast<unsigned>(blocks);
-  config.blockDim = threads;
-  config.stream = on.q.stream();
-  check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
+  if (size.blocks == 0) return;
+  if (size.shared_bytes > 0) {
+    check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                    gpu_context_of(on.q).shared_memory()),
+               "reserving shared memory");
+  }
+  cudaLaunchAttribute overlap{};
+  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  overlap.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{.gridDim = static_cast<unsigned>(size.blocks),
+                                  .blockDim = size.threads,
+                                  .dynamicSmemBytes = static_cast<std::size_t>(size.shared_bytes),
+                                  .stream = on.q.stream(),
+                                  .attrs = &overlap,
+                                  .numAttrs = launches_overlap ? 1 : 0};
+  check_cuda(cudaLaunchKernelEx(&config, kernel, gate{on.skip}, arguments...),
+             "launching a kernel");
 }
 
 /// How many blocks of a kernel the GPU runs at once.
@@ -125,7 +162,7 @@ struct grid_sum {
 
     value = Sum{};
     if (const int step = Threads / lanes * lanes; t < step) {
-#pragma unroll 4
+#pragma unroll 8
       for (int k = t; k < count * lanes; k += step) value = value + partials[k];
     }
     value = block_sum<Threads>(value, lanes);

@@ -4,7 +4,7 @@
 //
 //   once(on, f)                                   f()
 //   for_each(on, n, f)                            f(i) for each i < n, in any order
-//   transform(on, y, f)                           y(i, j) = f(i, j); f may read y(i, j)
+//   transform(on, shape, y, f)                    y(i, j) = f(i, j); f may read y(i, j)
 //   reduce<Sum>(on, n, term, finish)              finish(the sum of term(i)), on the device
 //   reduce_columns<Sum>(on, shape, term, finish)  finish(j, the sum over i of term(i, j))
 //

@@ -81,13 +81,13 @@ void for_each(cpu_backend on, index_t n, F f) {
   });
 }
 
-template <class T, class F>
-void transform(cpu_backend on, block_view<T> y, F f) {
+template <class Output, class F>
+void transform(cpu_backend on, shape s, Output y, F f) {
   if (is_set(on.skip)) return;
-  const cpu_tiling tiles(shape_of(y));
+  const cpu_tiling tiles(s);
   run_tasks(tiles.count(), [=](index_t t) {
     const auto [first_row, end_row, first_col, end_col] = tiles[t];
-    if (tiles.whole.order == layout::row_major) {
+    if (s.order == layout::row_major) {
       for (index_t i = first_row; i < end_row; ++i) {
         for (index_t j = first_col; j < end_col; ++j) y(i, j) = f(i, j);
       }

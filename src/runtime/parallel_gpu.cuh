@@ -6,18 +6,42 @@
 #include <krylite/memory.hpp>
 
 #include "runtime/launch.cuh"
+#include "runtime/number.hpp"
 
 namespace krylite::detail {
 
 using backend = gpu_backend;
 
 inline constexpr int block_threads = 256;
-/// Elements that a thread loads before it uses the first.
-inline constexpr int batch_size = 4;
+
+/// Elements that a thread loads before it uses the first. An H100 needs about 48 KB in flight on
+/// each multiprocessor.
+template <class Element>
+inline constexpr int batch_of = sizeof(Element) <= 4 ? 8 : 4;
+/// Floats are summed as doubles, so a term of that size may stand for half the bytes.
+template <class Sum>
+inline constexpr int batch_of_terms = sizeof(Sum) <= 8 ? 8 : 4;
+
+template <class Place, class Value>
+__device__ void store(Place&& place, Value value) {
+  place = value;
+}
+
+/// One instruction where the address allows it. Two would each write half of every sector.
+template <class R>
+__device__ void store(complex<R>& place, complex<R> value) {
+  using pair = std::conditional_t<std::is_same_v<R, float>, float2, double2>;
+  if (reinterpret_cast<std::uintptr_t>(&place) % sizeof(pair) == 0) {
+    __stwb(reinterpret_cast<pair*>(&place), pair{value.re, value.im});
+  } else {
+    place = value;
+  }
+}
 
 /// Spreads a shape over blocks. A thread stays in one column. A block covers `lanes` neighbouring
 /// columns, so that it touches contiguous memory in either order, and shares them with the other
 /// `down` - 1 blocks of its group.
+template <int Batch>
 struct gpu_tiling {
   index_t rows;
   index_t cols;
@@ -31,7 +55,7 @@ struct gpu_tiling {
     groups = divide_up(cols, widest);
     lanes = static_cast<int>(divide_up(cols, groups));
     height = block_threads / lanes;
-    const index_t batches = divide_up(rows, height * batch_size);
+    const index_t batches = divide_up(rows, height * Batch);
     down = static_cast<int>(std::max<index_t>(std::min(batches, wanted_blocks / groups), 1));
   }
 
@@ -46,14 +70,14 @@ struct gpu_tiling {
   template <class Load, class Use>
   __device__ void visit_rows(Load load, Use use) const {
     if (!active()) return;
-    const int batch_rows = height * batch_size;
+    const int batch_rows = height * Batch;
     index_t i = index_t{part()} * batch_rows + threadIdx.x / lanes;
     for (; i + batch_rows - height < rows; i += index_t{down} * batch_rows) {
-      decltype(load(i)) values[batch_size];
+      decltype(load(i)) values[Batch];
 #pragma unroll
-      for (int k = 0; k < batch_size; ++k) values[k] = load(i + k * height);
+      for (int k = 0; k < Batch; ++k) values[k] = load(i + k * height);
 #pragma unroll
-      for (int k = 0; k < batch_size; ++k) use(i + k * height, values[k]);
+      for (int k = 0; k < Batch; ++k) use(i + k * height, values[k]);
     }
 #pragma unroll 1
     for (; i < rows; i += height) use(i, load(i));
@@ -61,27 +85,28 @@ struct gpu_tiling {
 };
 
 template <class F>
-__global__ __launch_bounds__(block_threads) void for_each_kernel(const int* skip, index_t n, F f) {
-  if (is_set(skip)) return;
+__global__ __launch_bounds__(block_threads) void for_each_kernel(gate start, index_t n,
+                                                                 const __grid_constant__ F f) {
+  if (!start.opens()) return;
   const index_t step = index_t{gridDim.x} * block_threads;
 #pragma unroll 1
   for (index_t i = index_t{blockIdx.x} * block_threads + threadIdx.x; i < n; i += step) f(i);
 }
 
-template <class T, class F>
-__global__ __launch_bounds__(block_threads) void transform_kernel(const int* skip, gpu_tiling tiles,
-                                                                  block_view<T> y, F f) {
-  if (is_set(skip)) return;
+template <class Tiling, class Output, class F>
+__global__ __launch_bounds__(block_threads) void transform_kernel(gate start, Tiling tiles,
+                                                                  Output y, F f) {
+  if (!start.opens()) return;
   const index_t j = tiles.column();
-  tiles.visit_rows([&](index_t i) { return f(i, j); },
-                   [&](index_t i, T value) { y(i, j) = value; });
+  tiles.visit_rows([&](index_t i) -> value_t<Output> { return f(i, j); },
+                   [&](index_t i, value_t<Output> value) { store(y(i, j), value); });
 }
 
 template <class Sum, class Term, class Finish>
-__global__ __launch_bounds__(block_threads) void reduce_kernel(const int* skip, gpu_tiling tiles,
-                                                               Sum* partials, unsigned* counters,
-                                                               Term term, Finish finish) {
-  if (is_set(skip)) return;
+__global__ __launch_bounds__(block_threads) void reduce_kernel(
+    gate start, gpu_tiling<batch_of_terms<Sum>> tiles, Sum* partials, unsigned* counters,
+    const __grid_constant__ Term term, Finish finish) {
+  if (!start.opens()) return;
   const index_t j = tiles.column();
   Sum sum{};
   tiles.visit_rows([&](index_t i) -> Sum { return term(i, j); },
@@ -97,24 +122,27 @@ __global__ __launch_bounds__(block_threads) void reduce_kernel(const int* skip, 
 template <class F>
 void for_each(gpu_backend on, index_t n, F f) {
   const index_t blocks = std::min<index_t>(divide_up(n, block_threads), 1 << 20);
-  launch(on, for_each_kernel<F>, blocks, block_threads, on.skip, n, f);
+  launch(on, for_each_kernel<F>, {blocks, block_threads}, n, f);
 }
 
-template <class T, class F>
-void transform(gpu_backend on, block_view<T> y, F f) {
-  if (y.empty()) return;
-  const gpu_tiling tiles(shape_of(y), 1 << 20);
-  launch(on, transform_kernel<T, F>, tiles.blocks(), block_threads, on.skip, tiles, y, f);
+template <class Output, class F>
+void transform(gpu_backend on, shape s, Output y, F f) {
+  if (s.rows == 0 || s.cols == 0) return;
+  using tiling = gpu_tiling<batch_of<value_t<Output>>>;
+  const tiling tiles(s, 1 << 20);
+  launch(on, transform_kernel<tiling, Output, F>, {tiles.blocks(), block_threads}, tiles, y, f);
 }
 
 template <class Sum, class Term, class Finish>
 void reduce_columns(gpu_backend on, shape s, Term term, Finish finish) {
   if (s.cols == 0) return;
   constexpr auto kernel = reduce_kernel<Sum, Term, Finish>;
-  const gpu_tiling tiles(s, resident_blocks<kernel, block_threads>(on));
+  gpu_tiling<batch_of_terms<Sum>> tiles(s, resident_blocks<kernel, block_threads>(on));
+  // One block adds up a group's partial sums, so they must be few beside the terms.
+  tiles.down = std::min<index_t>(tiles.down, std::max<index_t>(8192 / tiles.lanes, s.rows / 256));
   scratch frame(on.q);
   Sum* const partials = frame.take<Sum>(tiles.down > 1 ? tiles.blocks() * tiles.lanes : 0).data();
-  launch(on, kernel, tiles.blocks(), block_threads, on.skip, tiles, partials,
+  launch(on, kernel, {tiles.blocks(), block_threads}, tiles, partials,
          gpu_context_of(on.q).counters(), term, finish);
 }
 

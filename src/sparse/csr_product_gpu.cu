@@ -195,10 +195,10 @@ __device__ tally<T> run_worker(const csr_arrays<T>& A, const merge_path& path, i
 
 template <bool Fused, class T>
 __global__ __launch_bounds__(threads, blocks_per_multiprocessor) void product_kernel(
-    const int* skip, csr_arrays<T> A, merge_path path, int workers, column_epilogue<T> column,
+    gate start, csr_arrays<T> A, merge_path path, int workers, column_epilogue<T> column,
     split_rows<T> split, grid_sum<tally<T>> total) {
   __shared__ product_tile<T> tiles[warps];
-  if (is_set(skip)) return;
+  if (!start.opens()) return;
   const int warp = threadIdx.x / warp_size;
   const int worker = blockIdx.x * warps + warp;
   tally<T> sum;
@@ -237,7 +237,7 @@ void run_product(gpu_backend on, const csr_arrays<T>& A, const column_epilogue<T
                             frame.take<fused_dots<T>>(Fused ? workers : 0).data()};
   const grid_sum<tally<T>> total{frame.take<tally<T>>(Fused ? blocks : 0).data(),
                                  counters + max_workers, blocks};
-  launch(on, kernel, blocks, threads, on.skip, A, path, workers, column, split, total);
+  launch(on, kernel, {blocks, threads}, A, path, workers, column, split, total);
 }
 
 }  // namespace

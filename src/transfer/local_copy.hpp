@@ -1,11 +1,16 @@
+// Copies that one device makes by itself. The nest is not empty.
 #pragma once
 
-#include <krylite/transfer.hpp>
+#include "runtime/backend.hpp"
+#include "transfer/nest.hpp"
 
 namespace krylite::detail {
 
-/// Copies between two blocks on the back end's own device.
-template <class Backend>
-void local_copy(Backend on, const raw_block& from, const raw_block& to);
+void local_copy(cpu_backend on, const copy_nest& nest);
+void local_copy(gpu_backend on, const copy_nest& nest);
+
+/// One side is pinned host memory, at the address that the GPU knows it by. The link is slow, so
+/// this leaves most of the GPU to other queues.
+void copy_over_link(gpu_backend on, const copy_nest& nest);
 
 }  // namespace krylite::detail

@@ -1,0 +1,68 @@
+// Packing the rows of a block that other processes need.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <krylite/memory.hpp>
+#include <krylite/queue.hpp>
+#include <krylite/selection.hpp>
+
+namespace krylite {
+
+class halo_lists;
+
+namespace detail {
+
+struct alignas(8) halo_entry {
+  std::int32_t row;
+  std::int32_t peer;
+};
+
+template <scalar T>
+void pack_halo(queue& q, const halo_lists& lists, selected_view<const T> x,
+               vector_view<T> messages);
+
+}  // namespace detail
+
+/// The rows that each peer needs, kept on a device.
+class halo_lists {
+ public:
+  /// Peer p gets rows_of_peer[p], in that order. If there is a `permutation`, on the host or the
+  /// queue's device, row r is stored at permutation[r]. Waits.
+  halo_lists(queue& q, std::span<const std::vector<std::int32_t>> rows_of_peer,
+             vector_view<const std::int32_t> permutation = {});
+
+  index_t peers() const { return std::ssize(offsets_) - 1; }
+  /// The number of rows for all peers together.
+  index_t size() const { return entries_.size(); }
+
+  /// A peer's part of the messages packed from a block of `cols` columns. It has no gaps.
+  template <dense Messages>
+  auto message(Messages& messages, index_t peer, index_t cols) const {
+    using element =
+        std::conditional_t<writable_dense<Messages>, value_t<Messages>, const value_t<Messages>>;
+    detail::check_part("message", peer, 1, peers());
+    const index_t rows = offsets_[peer + 1] - offsets_[peer];
+    return vector_view<element>(messages).subvector(offsets_[peer] * cols, rows * cols);
+  }
+
+ private:
+  template <scalar T>
+  friend void detail::pack_halo(queue&, const halo_lists&, selected_view<const T>, vector_view<T>);
+
+  std::vector<index_t> offsets_{0};
+  buffer<index_t> offsets_on_device_;
+  buffer<detail::halo_entry> entries_;
+  index_t rows_needed_ = 0;
+};
+
+/// Writes a column-major block of rows of x for each peer, one after the other. `messages` has
+/// lists.size() elements for each column of x. Does not wait.
+template <readable X, scalar T = value_t<X>>
+void pack_halo(queue& q, const halo_lists& lists, X&& x, out_vector<T> messages) {
+  detail::pack_halo<T>(q, lists, x, messages);
+}
+
+}  // namespace krylite

@@ -1,0 +1,167 @@
+// The panel kernels on the CPU. A task packs a few rows at a time into double precision, so one
+// register-blocked real product serves both kernels and every type, layout and selection.
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "block/panels.hpp"
+#include "runtime/parallel.hpp"
+
+namespace krylite::detail {
+namespace {
+
+constexpr index_t strip_rows = 32;
+constexpr int tile_rows = 4;
+constexpr int tile_cols = 8;
+
+template <class T>
+constexpr int parts = real_scalar<T> ? 1 : 2;
+
+constexpr index_t round_up(index_t n, index_t unit) { return divide_up(n, unit) * unit; }
+
+/// A small row-major matrix of doubles. A complex element takes two neighbours of a row.
+template <class T, index_t MaxRows, index_t MaxCols>
+class packed {
+ public:
+  /// Zeros.
+  packed(index_t rows, index_t cols) : pitch_(round_up(cols * parts<T>, tile_cols)) {
+    std::fill_n(reals_.begin(), round_up(rows, tile_rows) * pitch_, 0.0);
+  }
+
+  index_t pitch() const { return pitch_; }
+  double* row(index_t i) { return &reals_[i * pitch_]; }
+  const double* row(index_t i) const { return &reals_[i * pitch_]; }
+
+  wide_t<T> get(index_t i, index_t j) const {
+    const double* const element = row(i) + j * parts<T>;
+    return from_parts<wide_t<T>>(element[0], element[parts<T> - 1]);
+  }
+
+  void set(index_t i, index_t j, wide_t<T> value) {
+    std::memcpy(row(i) + j * parts<T>, &value, sizeof(value));
+  }
+
+  /// For a right factor, whose complex row i becomes rows 2 i and 2 i + 1: what the real and the
+  /// imaginary part of the left factor multiply.
+  void set_as_right(index_t i, index_t j, wide_t<T> value) {
+    set(i * parts<T>, j, value);
+    if constexpr (parts<T> == 2) set(2 * i + 1, j, {-value.im, value.re});
+  }
+
+ private:
+  alignas(32) std::array<double, MaxRows * MaxCols * parts<T>> reals_;
+  index_t pitch_;
+};
+
+/// c += a b, where a has `rows` rows and `depth` real columns.
+template <class Left, class Right, class Result>
+void add_product(const Left& a, const Right& b, Result& c, index_t rows, index_t depth) {
+  using quad [[gnu::vector_size(32), gnu::may_alias]] = double;
+  for (index_t i = 0; i < rows; i += tile_rows) {
+    for (index_t j = 0; j < c.pitch(); j += tile_cols) {
+      quad sums[tile_rows][2] = {};
+      for (index_t k = 0; k < depth; ++k) {
+        const quad* const right = reinterpret_cast<const quad*>(b.row(k) + j);
+#pragma GCC unroll 4
+        for (int r = 0; r < tile_rows; ++r) {
+          sums[r][0] += a.row(i + r)[k] * right[0];
+          sums[r][1] += a.row(i + r)[k] * right[1];
+        }
+      }
+#pragma GCC unroll 4
+      for (int r = 0; r < tile_rows; ++r) {
+        quad* const result = reinterpret_cast<quad*>(c.row(i + r) + j);
+        result[0] += sums[r][0];
+        result[1] += sums[r][1];
+      }
+    }
+  }
+}
+
+/// Calls visit(i, j, element) in the order of x's memory.
+template <class T, class Visit>
+void visit_strip(indexed<T> x, Visit visit) {
+  if (std::abs(x.across.stride) < std::abs(x.down.stride) && x.cols() > 1) {
+    for (index_t i = 0; i < x.rows(); ++i) {
+      for (index_t j = 0; j < x.cols(); ++j) visit(i, j, x(i, j));
+    }
+  } else {
+    for (index_t j = 0; j < x.cols(); ++j) {
+      for (index_t i = 0; i < x.rows(); ++i) visit(i, j, x(i, j));
+    }
+  }
+}
+
+/// Cuts rows into tasks: long enough to pay for their small matrix, and not too many to add up.
+struct row_tasks {
+  index_t rows;
+  index_t height = round_up(std::max<index_t>(divide_up(rows, 512), 2048), strip_rows);
+
+  index_t count() const { return divide_up(rows, height); }
+
+  template <class Visit>
+  void for_each_strip(index_t task, Visit visit) const {
+    const index_t end = std::min(rows, (task + 1) * height);
+    for (index_t i = task * height; i < end; i += strip_rows)
+      visit(i, std::min(strip_rows, end - i));
+  }
+};
+
+}  // namespace
+
+template <scalar T, class Backend>
+void panel_product(Backend /*on*/, const panel_update<native_t<T>>& update) {
+  using number = native_t<T>;
+  const index_t depth = update.V.cols();
+  const index_t width = update.W.cols();
+  packed<number, panel_width * parts<T>, panel_width> C(depth * parts<T>, width);
+  visit_strip(update.C,
+              [&](index_t m, index_t k, number) { C.set_as_right(m, k, update.scaled_C(m, k)); });
+
+  const row_tasks tasks{update.V.rows()};
+  run_tasks(tasks.count(), [&](index_t task) {
+    packed<number, strip_rows, panel_width> V(strip_rows, depth);
+    tasks.for_each_strip(task, [&](index_t first, index_t rows) {
+      visit_strip(update.V.row_range(first, rows),
+                  [&](index_t i, index_t m, number v) { V.set(i, m, widen(v)); });
+      packed<number, strip_rows, panel_width> product(rows, width);
+      add_product(V, C, product, rows, depth * parts<T>);
+      visit_strip(update.W.row_range(first, rows), [&](index_t i, index_t k, number& w) {
+        w = updated(product.get(i, k), update.beta[k], w);
+      });
+    });
+  });
+}
+
+template <scalar T, class Backend>
+block_view<wide_t<native_t<T>>> panel_gram(Backend on, scratch& frame, indexed<const native_t<T>> V,
+                                           indexed<const native_t<T>> W, conjugation of_V) {
+  using number = native_t<T>;
+  const row_tasks tasks{V.rows()};
+  const index_t elements = V.cols() * W.cols();
+  const block_view result(on.q.location(),
+                          frame.take<wide_t<number>>(tasks.count() * elements).data(),
+                          tasks.count(), elements, layout::row_major);
+
+  // It forms the transpose, W^T conj(V): W is the one that often has a single column.
+  run_tasks(tasks.count(), [&](index_t task) {
+    packed<number, panel_width, strip_rows> left(W.cols(), strip_rows);
+    packed<number, strip_rows * parts<T>, panel_width> right(strip_rows * parts<T>, V.cols());
+    packed<number, panel_width, panel_width> sums(W.cols(), V.cols());
+    tasks.for_each_strip(task, [&](index_t first, index_t rows) {
+      visit_strip(W.row_range(first, rows),
+                  [&](index_t i, index_t k, number w) { left.set(k, i, widen(w)); });
+      visit_strip(V.row_range(first, rows), [&](index_t i, index_t m, number v) {
+        right.set_as_right(i, m, conj_if(of_V, widen(v)));
+      });
+      add_product(left, right, sums, W.cols(), rows * parts<T>);
+    });
+    for (index_t e = 0; e < elements; ++e) result(task, e) = sums.get(e / V.cols(), e % V.cols());
+  });
+  return result;
+}
+
+KRYLITE_INSTANTIATE(panel_product, cpu_backend);
+KRYLITE_INSTANTIATE(panel_gram, cpu_backend);
+
+}  // namespace krylite::detail

@@ -1,0 +1,22 @@
+// Copies between the host and GPUs.
+#pragma once
+
+#include <span>
+
+#include <krylite/block_cyclic.hpp>
+
+#include "transfer/nest.hpp"
+
+namespace krylite::detail {
+
+/// A nest that is not empty, between the host and a queue's device.
+struct transfer {
+  queue* q;
+  copy_nest nest;
+};
+
+/// Runs the transfers side by side, each in its queue's order. It waits for those that it has to
+/// stage; `mode` says whether the caller will wait for the others.
+void cross_link(std::span<const transfer> transfers, direction way, completion mode);
+
+}  // namespace krylite::detail
