@@ -5,7 +5,8 @@ namespace {
 
 ON_BOTH_DEVICES(Elementwise);
 
-constexpr std::array<std::pair<int, int>, 6> shapes{{{0, 3}, {3, 0}, {1, 1}, {3, 300}, {2049, 1}, {515, 5}}};
+constexpr std::array<std::pair<int, int>, 6> shapes{
+    {{0, 3}, {3, 0}, {1, 1}, {3, 300}, {2049, 1}, {515, 5}}};
 
 /// Calls test(zero, rows, cols, a, b) for every type, shape and pair of placements.
 template <class Test>

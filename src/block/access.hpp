@@ -78,11 +78,36 @@ shape shape_of(selected_view<T> x) {
   return shape_of(indexed_of(x));
 }
 
-/// Calls `work` with the views as plain blocks if they all are, which saves the look-ups.
-template <class Work, class... T>
-void with_accessors(Work work, selected_view<T>... views) {
-  if ((views.is_whole() && ...)) return work(native(views.parent())...);
-  work(indexed_of(views)...);
+template <class T>
+bool is_whole(selected_view<T> x) {
+  return x.is_whole();
+}
+
+template <class Other>
+bool is_whole(const Other& /*x*/) {
+  return true;
+}
+
+template <bool Whole, class T>
+auto accessor(selected_view<T> x) {
+  if constexpr (Whole) {
+    return native(x.parent());
+  } else {
+    return indexed_of(x);
+  }
+}
+
+template <bool Whole, class Other>
+Other accessor(const Other& x) {
+  return x;
+}
+
+/// Calls `work` with the selected views among the operands turned into accessors. These are plain
+/// blocks if the views all are, which saves the look-ups.
+template <class Work, class... Operands>
+void with_accessors(Work work, const Operands&... operands) {
+  if ((is_whole(operands) && ...)) return work(accessor<true>(operands)...);
+  work(accessor<false>(operands)...);
 }
 
 }  // namespace krylite::detail

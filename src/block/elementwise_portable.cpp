@@ -1,8 +1,9 @@
+#include <functional>
 #include <limits>
-#include <tuple>
-#include <utility>
+#include <type_traits>
 
 #include "block/access.hpp"
+#include "block/formula.hpp"
 #include "block/kernels.hpp"
 #include "block/upload.hpp"
 #include "runtime/parallel.hpp"
@@ -10,30 +11,20 @@
 
 namespace krylite::detail {
 
-/// A formula bound to its inputs. It gets references, so an element that it ignores is not read.
-template <class Formula, class... Inputs>
-struct applied {
-  Formula formula;
-  std::tuple<Inputs...> inputs;
-
-  KRYLITE_DEVICE auto operator()(index_t i, index_t j) const {
-    return at(i, j, std::index_sequence_for<Inputs...>());
-  }
-
-  template <std::size_t... K>
-  KRYLITE_DEVICE auto at(index_t i, index_t j, std::index_sequence<K...> /*inputs*/) const {
-    return formula(i, j, std::get<K>(inputs)(i, j)...);
-  }
-};
-
-/// y(i, j) = formula(i, j, inputs(i, j)...)
-template <class T, class Formula, class... Inputs>
-void assign(backend on, selected_view<T> y, Formula formula, Inputs... inputs) {
+/// y(i, j) = function(each operand's element (i, j), or its coefficient of column j)
+template <class T, class Function, class... Operands>
+void assign(backend on, selected_view<T> y, Function function, const Operands&... operands) {
+  scratch frame(on.q);
+  const auto in_reach = [&]<class Operand>(const Operand& x) {
+    if constexpr (std::is_same_v<Operand, coefficient<T>>) {
+      return factors_of(on, frame, x);
+    } else {
+      return x;
+    }
+  };
   with_accessors(
-      [&]<class... X>(auto output, X... x) {
-        transform(on, shape_of(y), output, applied<Formula, X...>{formula, {x...}});
-      },
-      y, inputs...);
+      [&](auto output, auto... x) { transform(on, shape_of(y), output, formula(function, x...)); },
+      y, in_reach(operands)...);
 }
 
 /// Two real blocks that are written as one.
@@ -67,25 +58,28 @@ constexpr R centred(std::uint64_t bits) {
   return R{0.5} - static_cast<R>(static_cast<integer>(bits >> (64 - digits))) * unit;
 }
 
+/// Each column is a stream of its own.
 template <class T>
-constexpr T random_element(std::uint64_t seed, index_t i, index_t j) {
-  using R = decltype(real(T{}));
-  const std::uint64_t bits = random_bits(random_bits(seed, j), i);
-  return from_parts<T>(centred<R>(bits), centred<R>(random_bits(bits, 0)));
-}
+struct random_block {
+  std::uint64_t seed;
+
+  constexpr auto in_column(index_t j) const {
+    return [stream = random_bits(seed, j)](index_t i) {
+      using R = decltype(real(T{}));
+      const std::uint64_t bits = random_bits(stream, i);
+      return from_parts<T>(centred<R>(bits), centred<R>(random_bits(bits, 0)));
+    };
+  }
+};
 
 template <scalar T, class Backend>
 void elementwise_kernels<T, Backend>::fill(Backend on, factor value, output y) {
-  scratch frame(on.q);
-  const auto v = factors_of(on, frame, value);
-  assign(on, y, [=] KRYLITE_DEVICE(index_t, index_t j) { return v[j]; });
+  assign(on, y, std::identity(), value);
 }
 
 template <scalar T, class Backend>
 void elementwise_kernels<T, Backend>::fill_random(Backend on, std::uint64_t seed, output y) {
-  assign(on, y, [=] KRYLITE_DEVICE(index_t i, index_t j) {
-    return random_element<native_t<T>>(seed, i, j);
-  });
+  assign(on, y, std::identity(), random_block<native_t<T>>{seed});
 }
 
 template <scalar T, class Backend>
@@ -95,59 +89,46 @@ void elementwise_kernels<T, Backend>::copy(Backend on, input x, output y) {
 
 template <scalar T, class Backend>
 void elementwise_kernels<T, Backend>::conjugate(Backend on, output y) {
-  assign(on, y, [] KRYLITE_DEVICE(index_t, index_t, native_t<T> old) { return conj(old); }, y);
+  assign(on, y, [] KRYLITE_DEVICE(native_t<T> y_ij) { return conj(y_ij); }, y);
 }
 
 template <scalar T, class Backend>
 void elementwise_kernels<T, Backend>::scale(Backend on, factor a, output y) {
-  using number = native_t<T>;
-  scratch frame(on.q);
-  const auto scaled = [a = factors_of(on, frame, a)]
-      KRYLITE_DEVICE(index_t, index_t j, const number& y_ij) { return scaled_or_zero(a[j], y_ij); };
-  assign(on, y, scaled, y);
+  using N = native_t<T>;
+  assign(
+      on, y, [] KRYLITE_DEVICE(N a_j, const N& y_ij) { return scaled_or_zero(a_j, y_ij); }, a, y);
 }
 
 template <scalar T, class Backend>
 void elementwise_kernels<T, Backend>::axpy(Backend on, factor a, input x, output y) {
-  using number = native_t<T>;
-  scratch frame(on.q);
-  const auto sum = [a = factors_of(on, frame, a)]
-      KRYLITE_DEVICE(index_t, index_t j, number x_ij, number y_ij) { return a[j] * x_ij + y_ij; };
-  assign(on, y, sum, x, y);
+  using N = native_t<T>;
+  assign(on, y, [] KRYLITE_DEVICE(N a_j, N x_ij, N y_ij) { return a_j * x_ij + y_ij; }, a, x, y);
 }
 
 template <scalar T, class Backend>
 void elementwise_kernels<T, Backend>::axpby(Backend on, factor a, input x, factor b, output y) {
-  using number = native_t<T>;
-  scratch frame(on.q);
-  const auto sum = [a = factors_of(on, frame, a), b = factors_of(on, frame, b)]
-      KRYLITE_DEVICE(index_t, index_t j, number x_ij, const number& y_ij) {
-        return a[j] * x_ij + scaled_or_zero(b[j], y_ij);
-      };
-  assign(on, y, sum, x, y);
+  using N = native_t<T>;
+  const auto sum = [] KRYLITE_DEVICE(N a_j, N x_ij, N b_j, const N& y_ij) {
+    return a_j * x_ij + scaled_or_zero(b_j, y_ij);
+  };
+  assign(on, y, sum, a, x, b, y);
 }
 
 template <scalar T, class Backend>
 void elementwise_kernels<T, Backend>::axpbypcz(Backend on, factor a, input x, factor b, output y,
                                                factor c, input z) {
-  using number = native_t<T>;
-  scratch frame(on.q);
-  const auto sum =
-      [a = factors_of(on, frame, a), b = factors_of(on, frame, b), c = factors_of(on, frame, c)]
-      KRYLITE_DEVICE(index_t, index_t j, number x_ij, const number& y_ij, number z_ij) {
-        return a[j] * x_ij + scaled_or_zero(b[j], y_ij) + c[j] * z_ij;
-      };
-  assign(on, y, sum, x, y, z);
+  using N = native_t<T>;
+  const auto sum = [] KRYLITE_DEVICE(N a_j, N x_ij, N b_j, const N& y_ij, N c_j, N z_ij) {
+    return a_j * x_ij + scaled_or_zero(b_j, y_ij) + c_j * z_ij;
+  };
+  assign(on, y, sum, a, x, b, y, c, z);
 }
 
 template <scalar T, class Backend>
 void elementwise_kernels<T, Backend>::multiply_elements(Backend on, factor a, input x, input y,
                                                         output z) {
-  using number = native_t<T>;
-  scratch frame(on.q);
-  const auto product = [a = factors_of(on, frame, a)]
-      KRYLITE_DEVICE(index_t, index_t j, number x_ij, number y_ij) { return a[j] * x_ij * y_ij; };
-  assign(on, z, product, x, y);
+  using N = native_t<T>;
+  assign(on, z, [] KRYLITE_DEVICE(N a_j, N x_ij, N y_ij) { return a_j * x_ij * y_ij; }, a, x, y);
 }
 
 template <scalar T, class Backend>

@@ -1,6 +1,7 @@
 // Cuts tall-skinny products into panels, and does those that are too thin for the panel kernels.
 #include <algorithm>
 
+#include "block/formula.hpp"
 #include "block/kernels.hpp"
 #include "block/panels.hpp"
 #include "block/upload.hpp"
@@ -33,12 +34,15 @@ void one_inner_product(backend on, Input v, Input w, conjugation of_V, indexed<T
   sum_into(on, {v.rows(), 1, layout::column_major}, terms, C, alpha, beta);
 }
 
-/// For a V of one column.
+/// For a V of one column. The one row of C is then a coefficient like the others.
 template <class T, class Input, class Output>
-void outer_product(backend on, const panel_update<T>& update, Input v, Output W) {
-  transform(on, shape_of(update.W), W, [=] KRYLITE_DEVICE(index_t i, index_t k) {
-    return updated(widen(v(i, 0)) * update.scaled_C(0, k), update.beta[k], W(i, k));
-  });
+void outer_product(backend on, const panel_update<T>& update, Input V, Output W) {
+  const auto v = [=] KRYLITE_DEVICE(index_t i, index_t) { return V(i, 0); };
+  const column_factors<T> c{{}, update.C.data, update.C.across.stride};
+  const auto element = [] KRYLITE_DEVICE(T alpha, T v_i, T c_k, T beta, const T& w) {
+    return updated(widen(v_i) * (widen(alpha) * widen(c_k)), beta, w);
+  };
+  transform(on, shape_of(update.W), W, formula(element, update.alpha, v, c, update.beta, W));
 }
 
 template <scalar T>

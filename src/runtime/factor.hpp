@@ -33,6 +33,9 @@ struct column_factors {
   index_t stride = 0;
 
   constexpr T operator[](index_t j) const { return array != nullptr ? array[j * stride] : value; }
+  constexpr auto in_column(index_t j) const {
+    return [a = (*this)[j]](index_t) { return a; };
+  }
   constexpr bool is_zero() const { return array == nullptr && value == T{}; }
 
   column_factors from_column(index_t j) const {

@@ -8,6 +8,7 @@
 #include <krylite/memory.hpp>
 
 #include "runtime/backend.hpp"
+#include "runtime/column_of.hpp"
 #include "runtime/host.hpp"
 
 namespace krylite::detail {
@@ -89,11 +90,12 @@ void transform(cpu_backend on, shape s, Output y, F f) {
     const auto [first_row, end_row, first_col, end_col] = tiles[t];
     if (s.order == layout::row_major) {
       for (index_t i = first_row; i < end_row; ++i) {
-        for (index_t j = first_col; j < end_col; ++j) y(i, j) = f(i, j);
+        for (index_t j = first_col; j < end_col; ++j) y(i, j) = column_of(f, j)(i);
       }
     } else {
       for (index_t j = first_col; j < end_col; ++j) {
-        for (index_t i = first_row; i < end_row; ++i) y(i, j) = f(i, j);
+        const auto column = column_of(f, j);
+        for (index_t i = first_row; i < end_row; ++i) y(i, j) = column(i);
       }
     }
   });

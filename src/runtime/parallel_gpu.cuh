@@ -5,6 +5,8 @@
 
 #include <krylite/memory.hpp>
 
+#include "runtime/column_of.hpp"
+#include "runtime/divisor.cuh"
 #include "runtime/launch.cuh"
 #include "runtime/number.hpp"
 
@@ -45,33 +47,36 @@ template <int Batch>
 struct gpu_tiling {
   index_t rows;
   index_t cols;
-  int lanes;
-  int height;
-  int down;
   index_t groups;
+  divisor lanes;
+  int height;
+  divisor down{1};
 
-  gpu_tiling(shape s, index_t wanted_blocks) : rows(s.rows), cols(s.cols) {
-    const index_t widest = s.order == layout::row_major ? block_threads : 1;
-    groups = divide_up(cols, widest);
-    lanes = static_cast<int>(divide_up(cols, groups));
-    height = block_threads / lanes;
+  gpu_tiling(shape s, index_t wanted_blocks)
+      : rows(s.rows),
+        cols(s.cols),
+        groups(divide_up(cols, s.order == layout::row_major ? block_threads : 1)),
+        lanes(divide_up(cols, groups)),
+        height(block_threads / lanes) {
     const index_t batches = divide_up(rows, height * Batch);
-    down = static_cast<int>(std::max<index_t>(std::min(batches, wanted_blocks / groups), 1));
+    down = divisor(std::max<index_t>(std::min(batches, wanted_blocks / groups), 1));
   }
 
   index_t blocks() const { return groups * down; }
 
-  __device__ unsigned group() const { return blockIdx.x / down; }
-  __device__ unsigned part() const { return blockIdx.x % down; }
-  __device__ index_t column() const { return index_t{group()} * lanes + threadIdx.x % lanes; }
+  __device__ unsigned group() const { return down.quotient(blockIdx.x); }
+  __device__ unsigned part() const { return down.remainder(blockIdx.x); }
+  __device__ index_t column() const {
+    return index_t{group()} * lanes + lanes.remainder(threadIdx.x);
+  }
   __device__ bool active() const { return threadIdx.x < height * lanes && column() < cols; }
 
-  /// Visits this thread's rows: use(i, load(i)), with a batch of loads in flight.
+  /// Visits an active thread's rows: use(i, load(i)), with a batch of loads in flight.
   template <class Load, class Use>
   __device__ void visit_rows(Load load, Use use) const {
-    if (!active()) return;
     const int batch_rows = height * Batch;
-    index_t i = index_t{part()} * batch_rows + threadIdx.x / lanes;
+    index_t i = index_t{part()} * batch_rows + lanes.quotient(threadIdx.x);
+#pragma unroll 1
     for (; i + batch_rows - height < rows; i += index_t{down} * batch_rows) {
       decltype(load(i)) values[Batch];
 #pragma unroll
@@ -96,9 +101,10 @@ __global__ __launch_bounds__(block_threads) void for_each_kernel(gate start, ind
 template <class Tiling, class Output, class F>
 __global__ __launch_bounds__(block_threads) void transform_kernel(gate start, Tiling tiles,
                                                                   Output y, F f) {
-  if (!start.opens()) return;
+  if (!start.opens() || !tiles.active()) return;
   const index_t j = tiles.column();
-  tiles.visit_rows([&](index_t i) -> value_t<Output> { return f(i, j); },
+  const auto column = column_of(f, j);
+  tiles.visit_rows([&](index_t i) -> value_t<Output> { return column(i); },
                    [&](index_t i, value_t<Output> value) { store(y(i, j), value); });
 }
 
@@ -109,8 +115,10 @@ __global__ __launch_bounds__(block_threads) void reduce_kernel(
   if (!start.opens()) return;
   const index_t j = tiles.column();
   Sum sum{};
-  tiles.visit_rows([&](index_t i) -> Sum { return term(i, j); },
-                   [&](index_t, Sum value) { sum = sum + value; });
+  if (tiles.active()) {
+    tiles.visit_rows([&](index_t i) -> Sum { return term(i, j); },
+                     [&](index_t, Sum value) { sum = sum + value; });
+  }
 
   const index_t group = tiles.group();
   const grid_sum<Sum> total{partials + group * tiles.down * tiles.lanes, counters + group,
@@ -139,7 +147,8 @@ void reduce_columns(gpu_backend on, shape s, Term term, Finish finish) {
   constexpr auto kernel = reduce_kernel<Sum, Term, Finish>;
   gpu_tiling<batch_of_terms<Sum>> tiles(s, resident_blocks<kernel, block_threads>(on));
   // One block adds up a group's partial sums, so they must be few beside the terms.
-  tiles.down = std::min<index_t>(tiles.down, std::max<index_t>(8192 / tiles.lanes, s.rows / 256));
+  tiles.down =
+      divisor(std::min<index_t>(tiles.down, std::max<index_t>(8192 / tiles.lanes, s.rows / 256)));
   scratch frame(on.q);
   Sum* const partials = frame.take<Sum>(tiles.down > 1 ? tiles.blocks() * tiles.lanes : 0).data();
   launch(on, kernel, {tiles.blocks(), block_threads}, tiles, partials,

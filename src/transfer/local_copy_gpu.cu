@@ -4,6 +4,7 @@
 
 #include <cuda_pipeline.h>
 
+#include "runtime/divisor.cuh"
 #include "runtime/launch.cuh"
 #include "transfer/local_copy.hpp"
 
@@ -19,22 +20,6 @@ constexpr int batch = sizeof(Word) <= 4 ? 8 : 4;
 template <class Word>
 constexpr int words_per_block = threads * batch<Word>;
 
-/// Divides 31-bit numbers by multiplying.
-struct divisor {
-  unsigned value;
-  std::uint64_t inverse;
-
-  explicit divisor(index_t n) : value(n), inverse((std::uint64_t{1} << 63) / n + 1) {}
-
-  /// Divides `n`, and returns the remainder.
-  __device__ unsigned take_from(unsigned& n) const {
-    const unsigned quotient = __umul64hi(2 * n, inverse);
-    const unsigned remainder = n - quotient * value;
-    n = quotient;
-    return remainder;
-  }
-};
-
 /// Numbers the words of a nest in the order of its loops.
 template <class Word>
 struct word_order {
@@ -48,10 +33,10 @@ struct word_order {
         count(nest.bytes() / sizeof(Word)) {}
 
   __device__ copy_nest::extents operator[](unsigned n) const {
-    const index_t byte = run.take_from(n) * sizeof(Word);
-    const index_t i = axis_1.take_from(n);
-    const index_t j = axis_2.take_from(n);
-    return {byte, i, j, n};
+    const unsigned runs = run.quotient(n);
+    const unsigned lines = axis_1.quotient(runs);
+    const index_t byte = run.remainder(n) * sizeof(Word);
+    return {byte, axis_1.remainder(runs), axis_2.remainder(lines), axis_2.quotient(lines)};
   }
 };
 
