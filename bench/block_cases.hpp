@@ -70,7 +70,7 @@ class block_case {
   const int height = by_rows ? k : n, width = by_rows ? n : k;
   /// The distances between rows, and between columns.
   const int down = by_rows ? k : 1, across = by_rows ? 1 : n;
-  const T zero = 0, one = 1;
+  alignas(16) const T zero = 0, one = 1;  // as cuBLAS aligns complex numbers
 
   block<T> X = make_block(), Y = make_block(), Z = make_block(), temporary = make_block();
 

@@ -59,7 +59,7 @@ peer then(const peer& first, const peer& second) {
 template <scalar T>
 void time_with_one_coefficient(block_case<T>& c, const samples<T>& before) {
   const auto& blas = c.blas.host_scalars;
-  const T a = 0.75, b = -0.9999, d = 0.5;
+  alignas(16) const T a = 0.75, b = -0.9999, d = 0.5;
   const int size = c.n * c.k;
   T *const x = c.X.data(), *const y = c.Y.data(), *const z = c.Z.data();
   const auto sum = [&](T of_x, T of_y, T of_z) {

@@ -14,6 +14,14 @@
 namespace krylite::bench {
 namespace {
 
+constexpr double sample_us = 1000;
+constexpr double very_slow_us = 100'000;
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
 double elapsed_us([[maybe_unused]] queue& q, const work& calls) {
 #if KRYLITE_HAS_CUDA
   if (q.location().is_gpu()) return gpu_elapsed_us(q, calls);
@@ -34,21 +42,16 @@ limits measure_limits(queue& q) {
 }  // namespace
 
 double time_us(queue& q, const work& call) {
-  constexpr double sample_us = 1000;
-  constexpr double total_us = 20'000;
-  constexpr double very_slow_us = 200'000;
   const double once = std::max(elapsed_us(q, call), 1.0);
   if (once > very_slow_us) return once;
   const int calls = std::max(static_cast<int>(sample_us / once), 1);
-
-  std::vector<double> samples(std::clamp(static_cast<int>(total_us / once) | 1, 3, 9));
+  std::vector<double> samples(once > 5 * sample_us ? 1 : 3);
   for (double& sample : samples) {
     sample = elapsed_us(q, [&] {
       for (int k = 0; k < calls; ++k) call();
     });
   }
-  std::ranges::sort(samples);
-  return samples[samples.size() / 2] / calls;
+  return median(samples) / calls;
 }
 
 harness::harness(device where, const std::string& filter)
@@ -70,21 +73,28 @@ void harness::compare(row label, const work& ours, const std::vector<peer>& peer
     return time_us(q, call);
   };
 
-  label.ours_us = checked_time("krylite", ours);
-  for (const auto& [name, call] : peers) {
-    const double us = checked_time(name, call);
-    if (label.peer_us && *label.peer_us <= us) continue;
-    label.peer = name;
-    label.peer_us = us;
-  }
+  std::vector<double> our_times{checked_time("krylite", ours)};
+  std::vector<double> first_times(peers.size());
+  std::ranges::transform(peers, first_times.begin(),
+                         [&](const peer& p) { return checked_time(p.name, p.call); });
 
-  const std::string against =
-      label.peer_us ? fmt::format("{:5.2f}x {} ({:.1f} us)", *label.peer_us / label.ours_us,
-                                  label.peer, *label.peer_us)
-                    : "the peer refuses it";
-  fmt::print("{:<10} {:<44} {:<4} {:>9.1f} us {:>4.0f}% of the limit  {}\n", label.suite,
-             label.name, label.scalar, label.ours_us, 100 * label.limit_us / label.ours_us,
-             against);
+  // Krylite and the fastest peer then take turns, so that a drift of the machine falls on both.
+  const auto fastest = std::ranges::min_element(first_times);
+  const peer& rival = peers.at(fastest - first_times.begin());
+  std::vector<double> their_times{*fastest};
+  const int rounds = our_times.front() < 50 ? 7 : 3;
+  for (int round = 1; round < rounds; ++round) {
+    our_times.push_back(time_us(q, ours));
+    if (*fastest < very_slow_us) their_times.push_back(time_us(q, rival.call));
+  }
+  label.ours_us = median(our_times);
+  label.peer = rival.name;
+  label.peer_us = median(their_times);
+
+  fmt::print("{:<10} {:<44} {:<4} {:>9.1f} us {:>4.0f}% of the limit  {:5.2f}x {} ({:.1f} us)\n",
+             label.suite, label.name, label.scalar, label.ours_us,
+             100 * label.limit_us / label.ours_us, *label.peer_us / label.ours_us, label.peer,
+             *label.peer_us);
   std::fflush(stdout);
   rows_.push_back(std::move(label));
 }

@@ -15,7 +15,9 @@ set(gpu_sources
     runtime/context_gpu.cpp
     runtime/pool_gpu.cpp
     runtime/sort_gpu.cu
+    transfer/link_gpu.cpp
     transfer/local_copy_gpu.cu
+    transfer/ring.cpp
     block/panel_gram_gpu.cu
     block/panel_product_gpu.cu
     sparse/csr_product_gpu.cu)
@@ -31,10 +33,8 @@ add_library(krylite SHARED
     runtime/sort_cpu.cpp
     transfer/block_cyclic.cpp
     transfer/copy.cpp
-    transfer/link.cpp
     transfer/local_copy_cpu.cpp
     transfer/nest.cpp
-    transfer/ring.cpp
     block/elementwise.cpp
     block/halo.cpp
     block/panels_cpu.cpp

@@ -1,3 +1,4 @@
+#include <bit>
 #include <functional>
 #include <limits>
 #include <type_traits>
@@ -49,13 +50,13 @@ struct parts_of {
   constexpr place operator()(index_t i, index_t j) const { return {re(i, j), im(i, j)}; }
 };
 
-/// Uniform on (-0.5, 0.5]. Every step is exact, so all devices agree.
+/// Uniform on (-0.5, 0.5]. The leading bits become the fraction of a number in [1, 2), and the
+/// subtraction is exact, so all devices agree.
 template <class R>
 constexpr R centred(std::uint64_t bits) {
-  constexpr int digits = std::numeric_limits<R>::digits;
-  using integer = std::conditional_t < digits<32, std::int32_t, std::int64_t>;
-  constexpr R unit = R{1} / static_cast<R>(integer{1} << digits);
-  return R{0.5} - static_cast<R>(static_cast<integer>(bits >> (64 - digits))) * unit;
+  using word = std::conditional_t<sizeof(R) == 4, std::uint32_t, std::uint64_t>;
+  const auto fraction = static_cast<word>(bits >> (65 - std::numeric_limits<R>::digits));
+  return R{1.5} - std::bit_cast<R>(std::bit_cast<word>(R{1}) | fraction);
 }
 
 /// Each column is a stream of its own.
@@ -67,7 +68,8 @@ struct random_block {
     return [stream = random_bits(seed, j)](index_t i) {
       using R = decltype(real(T{}));
       const std::uint64_t bits = random_bits(stream, i);
-      return from_parts<T>(centred<R>(bits), centred<R>(random_bits(bits, 0)));
+      const std::uint64_t more_bits = sizeof(R) == 4 ? bits << 32 : random_bits(bits, 0);
+      return from_parts<T>(centred<R>(bits), centred<R>(more_bits));
     };
   }
 };
@@ -79,7 +81,12 @@ void elementwise_kernels<T, Backend>::fill(Backend on, factor value, output y) {
 
 template <scalar T, class Backend>
 void elementwise_kernels<T, Backend>::fill_random(Backend on, std::uint64_t seed, output y) {
-  assign(on, y, std::identity(), random_block<native_t<T>>{seed});
+  constexpr int batch = 128 / sizeof(T);
+  with_accessors(
+      [&](auto output) {
+        transform<batch>(on, shape_of(y), output, random_block<native_t<T>>{seed});
+      },
+      y);
 }
 
 template <scalar T, class Backend>

@@ -11,7 +11,8 @@
 namespace krylite::detail {
 namespace {
 
-constexpr int blocks_per_multiprocessor = 2;
+template <int Down>
+constexpr int blocks_per_multiprocessor = Down > 2 ? 2 : 3;
 
 /// Patches of 8 Down by 8 Across elements, laid over a result.
 template <int Down, int Across>
@@ -20,16 +21,17 @@ struct patches {
   int cols;
   int down = divide_up(rows, 8 * Down);
   int count = down * divide_up(cols, 8 * Across);
-  int crews = stream_warps / count;
+  int crews = tile_warps / count;
 };
 
 template <class T, int Down, int Across>
-__global__ __launch_bounds__(stream_threads, blocks_per_multiprocessor) void gram_kernel(
+__global__ __launch_bounds__(tile_threads, blocks_per_multiprocessor<Down>) void gram_kernel(
     gate start, const __grid_constant__ tile_stream<T, const T> stream,
     patches<Down, Across> result, conjugation of_V, wide_t<T>* parts) {
   constexpr int octets = Down == 1 ? 1 : 2;
   using product = warp_product<wide_t<T>, octets>;
   if (!start.opens()) return;
+  stream.begin();
 
   const int warp = threadIdx.x / warp_size;
   const int crew = warp / result.count;
@@ -41,31 +43,35 @@ __global__ __launch_bounds__(stream_threads, blocks_per_multiprocessor) void gra
   std::array<int, Across> w_columns;
 #pragma unroll
   for (int p = 0; p < Down; ++p) {
-    v_columns[p] = min(first_m + 8 * p + lane_g(), result.rows - 1) * stream.V.col_step();
+    v_columns[p] = min(first_m + 8 * p + lane_g(), result.rows - 1) * stream.V.col_step +
+                   lane_t() * stream.V.row_step;
   }
 #pragma unroll
   for (int p = 0; p < Across; ++p) {
-    w_columns[p] = min(first_k + 8 * p + lane_g(), result.cols - 1) * stream.W.col_step();
+    w_columns[p] = min(first_k + 8 * p + lane_g(), result.cols - 1) * stream.W.col_step +
+                   lane_t() * stream.W.row_step;
   }
 
   product sums[Down / octets][Across];
-  stream.run(dynamic_shared_memory<T>(), true, [&](index_t first, T* V, T* W) {
-    const int rows = crew < result.crews ? stream.V.rows_from(first) : 0;
-#pragma unroll(Down > 2 ? 1 : 4)
-    for (int quad = 4 * crew; quad < rows; quad += 4 * result.crews) {
-      const int i = quad + lane_t();
-      const auto fragment = [&](T* tile, int slot) {
-        return widen(i < rows ? tile_element(tile, slot) : T{});
-      };
+  stream.run([&](index_t first, T* V, T* W) {
+    const int rows = stream.V.rows_from(first);
+    if (rows % 4 != 0) {
+      stream.V.pad_rows(V, rows, 4);
+      stream.W.pad_rows(W, rows, 4);
+      __syncthreads();
+    }
+    if (crew >= result.crews) return;
+#pragma unroll(Down > 2 && !real_scalar<T> ? 1 : 2)
+    for (int i = 4 * crew; i < rows; i += 4 * result.crews) {
       typename product::left a[Down / octets];
 #pragma unroll
       for (int p = 0; p < Down; ++p) {
-        a[p / octets][p % octets] =
-            conj_if(of_V, fragment(V, i * stream.V.row_step() + v_columns[p]));
+        const T v = tile_element(V + i * stream.V.row_step + v_columns[p]);
+        a[p / octets][p % octets] = widen(conj_if(of_V, v));
       }
 #pragma unroll
       for (int c = 0; c < Across; ++c) {
-        const wide_t<T> b = fragment(W, i * stream.W.row_step() + w_columns[c]);
+        const wide_t<T> b = widen(tile_element(W + i * stream.W.row_step + w_columns[c]));
 #pragma unroll
         for (int r = 0; r < Down / octets; ++r) sums[r][c].add(a[r], b);
       }
@@ -85,7 +91,7 @@ __global__ __launch_bounds__(stream_threads, blocks_per_multiprocessor) void gra
     of_crews[crew * elements + m + k * result.rows] = sums[p / octets][c][2 * (p % octets) + e];
   }
   __syncthreads();
-  for (int n = threadIdx.x; n < elements; n += stream_threads) {
+  for (int n = threadIdx.x; n < elements; n += tile_threads) {
     wide_t<T> sum = of_crews[n];
     for (int c = 1; c < result.crews; ++c) sum += of_crews[c * elements + n];
     parts[blockIdx.x * elements + n] = sum;
@@ -93,14 +99,19 @@ __global__ __launch_bounds__(stream_threads, blocks_per_multiprocessor) void gra
 }
 
 template <int Down, int Across, class T>
-void run_gram(gpu_backend on, const tile_stream<T, const T>& stream, conjugation of_V,
-              block_view<wide_t<T>> parts) {
-  const patches<Down, Across> result{static_cast<int>(stream.V.panel.cols()),
-                                     static_cast<int>(stream.W.panel.cols())};
-  const int crew_bytes = result.crews * parts.cols() * sizeof(wide_t<T>);
+block_view<wide_t<T>> run_gram(gpu_backend on, scratch& frame, indexed<const T> V,
+                               indexed<const T> W, conjugation of_V) {
+  const int resident = tune("GB", blocks_per_multiprocessor<Down>);
+  const patches<Down, Across> result{static_cast<int>(V.cols()), static_cast<int>(W.cols())};
+  const auto stream = tile_stream<T, const T>::fitting(on, resident, V, result.rows, W, true);
+  const index_t blocks = stream.blocks(on, resident);
+  const int elements = result.rows * result.cols;
+  wide_t<T>* const parts = frame.take<wide_t<T>>(blocks * elements).data();
+  const int crew_bytes = result.crews * elements * sizeof(wide_t<T>);
   launch(on, gram_kernel<T, Down, Across>,
-         {parts.rows(), stream_threads, std::max(stream.shared_bytes(), crew_bytes)}, stream,
-         result, of_V, parts.data());
+         {blocks, tile_threads, std::max(stream.shared_bytes(), crew_bytes)}, stream, result, of_V,
+         parts);
+  return {on.q.location(), parts, blocks, elements, layout::row_major};
 }
 
 }  // namespace
@@ -108,22 +119,9 @@ void run_gram(gpu_backend on, const tile_stream<T, const T>& stream, conjugation
 template <scalar T, class Backend>
 block_view<wide_t<native_t<T>>> panel_gram(Backend on, scratch& frame, indexed<const native_t<T>> V,
                                            indexed<const native_t<T>> W, conjugation of_V) {
-  using number = native_t<T>;
-  const auto stream =
-      tile_stream<number, const number>::fitting(on, V, W, blocks_per_multiprocessor);
-  const index_t blocks = stream.blocks(on, blocks_per_multiprocessor);
-  const index_t elements = V.cols() * W.cols();
-  const block_view parts(on.q.location(), frame.take<wide_t<number>>(blocks * elements).data(),
-                         blocks, elements, layout::row_major);
-
-  if (V.cols() <= 8 && W.cols() <= 8) {
-    run_gram<1, 1>(on, stream, of_V, parts);
-  } else if (V.cols() <= 16 || W.cols() <= 8) {
-    run_gram<2, 1>(on, stream, of_V, parts);
-  } else {
-    run_gram<4, 2>(on, stream, of_V, parts);
-  }
-  return parts;
+  if (V.cols() <= 8 && W.cols() <= 8) return run_gram<1, 1>(on, frame, V, W, of_V);
+  if (V.cols() <= 16 || W.cols() <= 8) return run_gram<2, 1>(on, frame, V, W, of_V);
+  return run_gram<4, 2>(on, frame, V, W, of_V);
 }
 
 KRYLITE_INSTANTIATE(panel_gram, gpu_backend);

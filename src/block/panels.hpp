@@ -15,14 +15,14 @@ inline constexpr index_t panel_width = 64;
 template <class T>
 struct panel_update {
   indexed<const T> V;
-  indexed<const T> C;
+  block_view<const T> C;
   indexed<T> W;
   column_factors<T> alpha;
   column_factors<T> beta;
 
   /// Kernels apply alpha to the small matrix.
-  constexpr wide_t<T> scaled_C(index_t m, index_t k) const {
-    return widen(alpha[k]) * widen(C(m, k));
+  constexpr auto scaled_column(index_t k) const {
+    return [this, factor = widen(alpha[k]), k](index_t m) { return factor * widen(C(m, k)); };
   }
 };
 

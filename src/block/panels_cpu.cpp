@@ -17,8 +17,6 @@ constexpr int tile_cols = 8;
 template <class T>
 constexpr int parts = real_scalar<T> ? 1 : 2;
 
-constexpr index_t round_up(index_t n, index_t unit) { return divide_up(n, unit) * unit; }
-
 /// A small row-major matrix of doubles. A complex element takes two neighbours of a row.
 template <class T, index_t MaxRows, index_t MaxCols>
 class packed {
@@ -81,7 +79,7 @@ void add_product(const Left& a, const Right& b, Result& c, index_t rows, index_t
 /// Calls visit(i, j, element) in the order of x's memory.
 template <class T, class Visit>
 void visit_strip(indexed<T> x, Visit visit) {
-  if (std::abs(x.across.stride) < std::abs(x.down.stride) && x.cols() > 1) {
+  if (x.is_row_major()) {
     for (index_t i = 0; i < x.rows(); ++i) {
       for (index_t j = 0; j < x.cols(); ++j) visit(i, j, x(i, j));
     }
@@ -115,8 +113,10 @@ void panel_product(Backend /*on*/, const panel_update<native_t<T>>& update) {
   const index_t depth = update.V.cols();
   const index_t width = update.W.cols();
   packed<number, panel_width * parts<T>, panel_width> C(depth * parts<T>, width);
-  visit_strip(update.C,
-              [&](index_t m, index_t k, number) { C.set_as_right(m, k, update.scaled_C(m, k)); });
+  for (index_t k = 0; k < width; ++k) {
+    const auto column = update.scaled_column(k);
+    for (index_t m = 0; m < depth; ++m) C.set_as_right(m, k, column(m));
+  }
 
   const row_tasks tasks{update.V.rows()};
   run_tasks(tasks.count(), [&](index_t task) {

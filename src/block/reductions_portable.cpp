@@ -2,6 +2,7 @@
 #include <array>
 
 #include "block/access.hpp"
+#include "block/formula.hpp"
 #include "block/kernels.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/sums.hpp"
@@ -12,7 +13,7 @@ template <class Input, class T>
 void column_dots(backend on, shape s, Input x, Input y, vector_view<T> result) {
   reduce_columns<wide_t<T>>(
       on, s,
-      [=] KRYLITE_DEVICE(index_t i, index_t j) { return conj(widen(x(i, j))) * widen(y(i, j)); },
+      formula([] KRYLITE_DEVICE(T x_ij, T y_ij) { return conj(widen(x_ij)) * widen(y_ij); }, x, y),
       [=] KRYLITE_DEVICE(index_t j, wide_t<T> sum) { result[j] = static_cast<T>(sum); });
 }
 
@@ -45,8 +46,8 @@ struct side_by_side {
   std::array<column, capacity> columns{};
 
   void set(index_t j, vector_view<const T> x) { columns[j] = {x.data(), x.stride()}; }
-  constexpr T operator()(index_t i, index_t j) const {
-    return columns[j].data[i * columns[j].stride];
+  constexpr auto in_column(index_t j) const {
+    return [x = columns[j]](index_t i) { return x.data[i * x.stride]; };
   }
 };
 

@@ -6,8 +6,14 @@
 #include "block/panels.hpp"
 #include "block/upload.hpp"
 #include "runtime/parallel.hpp"
+#include "runtime/sums.hpp"
 
 namespace krylite::detail {
+
+inline int tune2(const char* n, int d) {
+  const char* e = getenv(n);
+  return e ? atoi(e) : d;
+}  // TEMP
 
 /// Calls visit(first, count) for each panel of a block.
 template <class Visit>
@@ -15,30 +21,74 @@ void for_each_panel(index_t cols, Visit visit) {
   for (index_t j = 0; j < cols; j += panel_width) visit(j, std::min(panel_width, cols - j));
 }
 
-/// C = alpha S + beta C, where element m + k C.rows() of S is the sum of that column of terms.
-template <class T, class Terms>
-void sum_into(backend on, shape s, Terms terms, indexed<T> C, column_factors<T> alpha,
-              column_factors<T> beta) {
-  reduce_columns<wide_t<T>>(on, s, terms, [=] KRYLITE_DEVICE(index_t element, wide_t<T> sum) {
-    const index_t k = element / C.rows();
-    T& c = C(element % C.rows(), k);
-    c = updated(widen(alpha[k]) * sum, beta[k], c);
-  });
+/// Where sums over the rows go: C = alpha sums + beta C.
+template <class T>
+struct small_result {
+  block_view<T> C;
+  column_factors<T> alpha;
+  column_factors<T> beta;
+
+  constexpr void store(index_t m, index_t k, wide_t<T> sum) const {
+    C(m, k) = updated(widen(alpha[k]) * sum, beta[k], C(m, k));
+  }
+};
+
+template <class T>
+void add_parts(backend on, block_view<wide_t<T>> parts, small_result<T> result) {
+  // Several blocks of the GPU, each with a few columns, beat one that sums the sums of others.
+  const shape by_columns{parts.rows(), parts.cols(), layout::column_major};
+  reduce_columns<wide_t<T>>(
+      on, parts.cols() > tune2("AP", 256) ? shape_of(indexed_of(parts)) : by_columns, parts,
+      [=] KRYLITE_DEVICE(index_t e, wide_t<T> sum) {
+        result.store(e % result.C.rows(), e / result.C.rows(), sum);
+      });
 }
 
-template <class Input, class T>
-void one_inner_product(backend on, Input v, Input w, conjugation of_V, indexed<T> C,
-                       column_factors<T> alpha, column_factors<T> beta) {
-  const auto terms = [=]
-      KRYLITE_DEVICE(index_t i, index_t) { return conj_if(of_V, widen(v(i, 0))) * widen(w(i, 0)); };
-  sum_into(on, {v.rows(), 1, layout::column_major}, terms, C, alpha, beta);
+/// The terms of V^H W. Column j stands for a column of W and `Width` neighbouring ones of V.
+template <class Input, int Width>
+struct thin_terms {
+  using sum = sum_array<wide_t<value_t<Input>>, Width>;
+
+  Input V;
+  Input W;
+  conjugation of_V;
+  int groups = divide_up(V.cols(), Width);
+
+  constexpr int k_of(int j) const { return j < groups ? 0 : j / groups; }
+  constexpr int m_of(int j) const { return (j - k_of(j) * groups) * Width; }
+
+  constexpr auto in_column(index_t j) const {
+    return [this, m = m_of(j), k = k_of(j)](index_t i) {
+      const auto w = widen(W(i, k));
+      sum terms;
+      for (int n = 0; n < Width; ++n) {
+        terms.parts[n] = widen(conj_if(of_V, V(i, m + n < V.cols() ? m + n : m))) * w;
+      }
+      return terms;
+    };
+  }
+};
+
+/// One reduction, which reads a column of either block from the cache several times.
+template <int Width, class Input, class T>
+void thin_products(backend on, layout order, Input V, Input W, conjugation of_V,
+                   small_result<T> result) {
+  using sum = typename thin_terms<Input, Width>::sum;
+  const thin_terms<Input, Width> terms{V, W, of_V};
+  reduce_columns<sum>(on, {V.rows(), terms.groups * W.cols(), order}, terms,
+                      [=] KRYLITE_DEVICE(index_t j, sum total) {
+                        for (int n = 0; n < Width; ++n) {
+                          const int m = terms.m_of(j) + n;
+                          if (m < result.C.rows()) result.store(m, terms.k_of(j), total.parts[n]);
+                        }
+                      });
 }
 
 /// For a V of one column. The one row of C is then a coefficient like the others.
 template <class T, class Input, class Output>
 void outer_product(backend on, const panel_update<T>& update, Input V, Output W) {
   const auto v = [=] KRYLITE_DEVICE(index_t i, index_t) { return V(i, 0); };
-  const column_factors<T> c{{}, update.C.data, update.C.across.stride};
+  const column_factors<T> c{{}, update.C.data(), update.C.col_stride()};
   const auto element = [] KRYLITE_DEVICE(T alpha, T v_i, T c_k, T beta, const T& w) {
     return updated(widen(v_i) * (widen(alpha) * widen(c_k)), beta, w);
   };
@@ -64,18 +114,29 @@ void tall_skinny_kernels<T, Backend>::inner_products(Backend on, input V, input 
   scratch frame(on.q);
   const auto alpha = factors_of(on, frame, factors.alpha);
   const auto beta = factors_of(on, frame, factors.beta);
-  if (C.rows() == 1 && C.cols() == 1) {
-    return with_accessors(
-        [&](auto... vw) { one_inner_product(on, vw..., of_V, indexed_of(C), alpha, beta); }, V, W);
+  if (C.empty()) return;
+
+  // The panel kernel takes a second launch, and pays for it only by reading each column once.
+  constexpr index_t few_terms = 2 << 20;
+  if (W.cols() == 1 || std::max<index_t>(V.rows(), 1) <= few_terms / C.rows() / C.cols()) {
+    const small_result<native_t<T>> result{native(C), alpha, beta};
+    const layout order = shape_of(V).order;
+    const auto multiply = [&](auto... blocks) {
+      if (order == layout::row_major || V.cols() == 1)
+        return thin_products<1>(on, order, blocks..., of_V, result);
+      thin_products<4>(on, order, blocks..., of_V, result);
+    };
+    return with_accessors(multiply, V, W);
   }
+
   for_each_panel(W.cols(), [&](index_t k, index_t cols) {
     for_each_panel(V.cols(), [&](index_t m, index_t rows) {
       scratch inner_frame(on.q);
       const auto parts = panel_gram<T>(on, inner_frame, indexed_of(V).column_range(m, rows),
                                        indexed_of(W).column_range(k, cols), of_V);
-      sum_into(on, shape_of(indexed_of(parts)), parts,
-               indexed_of(C.row_range(m, rows).column_range(k, cols)), alpha.from_column(k),
-               beta.from_column(k));
+      add_parts<native_t<T>>(on, parts,
+                             {native(C.row_range(m, rows).column_range(k, cols)),
+                              alpha.from_column(k), beta.from_column(k)});
     });
   });
 }
@@ -85,7 +146,7 @@ void tall_skinny_kernels<T, Backend>::matrix_product(Backend on, input V, block_
                                                      output W, const scaling<T>& factors) {
   if (V.cols() == 0) return elementwise_kernels<T, Backend>::scale(on, factors.beta, W);
   scratch frame(on.q);
-  const panel_update<native_t<T>> update{indexed_of(V), indexed_of(C), indexed_of(W),
+  const panel_update<native_t<T>> update{indexed_of(V), native(C), indexed_of(W),
                                          factors_of(on, frame, factors.alpha),
                                          factors_of(on, frame, factors.beta)};
   if (V.cols() > 1) return product_by_panels<T>(on, update);
@@ -100,7 +161,7 @@ void tall_skinny_kernels<T, Backend>::matrix_product_in_place(Backend on, output
   if (V.cols() == 1) return matrix_product(on, V, C, V, factors);
   scratch frame(on.q);
   const panel_update<native_t<T>> update{
-      indexed_of(input(V)), indexed_of(C), indexed_of(V).column_range(0, C.cols()),
+      indexed_of(input(V)), native(C), indexed_of(V).column_range(0, C.cols()),
       factors_of(on, frame, factors.alpha), factors_of(on, frame, factors.beta)};
   // One panel of results overwrites only the panel of V that it has read first.
   if (C.cols() <= panel_width) return product_by_panels<T>(on, update);

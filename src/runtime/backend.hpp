@@ -55,5 +55,6 @@ inline shape shape_of(index_t rows, index_t cols, index_t row_stride, index_t co
 }
 
 constexpr index_t divide_up(index_t n, index_t divisor) { return (n + divisor - 1) / divisor; }
+constexpr index_t round_up(index_t n, index_t unit) { return divide_up(n, unit) * unit; }
 
 }  // namespace krylite::detail

@@ -35,11 +35,7 @@ class context {
   virtual allocation allocate(std::size_t bytes, memory kind) = 0;
   /// Enqueues a copy of contiguous bytes, each end on this device or the host.
   virtual void copy_bytes(const void* from, void* to, std::size_t bytes) = 0;
-  /// Where a GPU's kernels find a byte of host memory. Null unless it is pinned.
-  virtual void* address_of_pinned(const void* /*host*/) const { return nullptr; }
 
-  /// Whether work is going into a CUDA graph instead of running.
-  virtual bool capturing() const { return false; }
   virtual void wait() = 0;
   /// Null if the work so far has finished.
   virtual std::shared_ptr<const marker> record() = 0;

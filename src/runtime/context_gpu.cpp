@@ -118,7 +118,7 @@ std::size_t gpu_context::available_memory() const {
 
 allocation gpu_context::allocate(std::size_t bytes, memory kind) {
   const current_gpu selected(location);
-  if (capturing()) {
+  if (is_capturing(stream_)) {
     fail(
         "cannot allocate while a CUDA graph is captured: create operands and make each call once "
         "before the capture");
@@ -131,15 +131,6 @@ void gpu_context::copy_bytes(const void* from, void* to, std::size_t bytes) {
   const current_gpu selected(location);
   check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copying");
 }
-
-void* gpu_context::address_of_pinned(const void* host) const {
-  const current_gpu selected(location);
-  cudaPointerAttributes memory{};
-  check_cuda(cudaPointerGetAttributes(&memory, host), "examining host memory");
-  return memory.type == cudaMemoryTypeHost ? memory.devicePointer : nullptr;
-}
-
-bool gpu_context::capturing() const { return is_capturing(stream_); }
 
 void gpu_context::wait() {
   const current_gpu selected(location);

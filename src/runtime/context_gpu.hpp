@@ -35,8 +35,6 @@ class gpu_context final : public context {
   std::size_t available_memory() const override;
   allocation allocate(std::size_t bytes, memory kind) override;
   void copy_bytes(const void* from, void* to, std::size_t bytes) override;
-  void* address_of_pinned(const void* host) const override;
-  bool capturing() const override;
   void wait() override;
   std::shared_ptr<const marker> record() override;
   void run_after(const marker& earlier) override;

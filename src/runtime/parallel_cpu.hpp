@@ -82,7 +82,7 @@ void for_each(cpu_backend on, index_t n, F f) {
   });
 }
 
-template <class Output, class F>
+template <int Batch = 0, class Output, class F>
 void transform(cpu_backend on, shape s, Output y, F f) {
   if (is_set(on.skip)) return;
   const cpu_tiling tiles(s);
@@ -130,13 +130,13 @@ void reduce_columns(cpu_backend on, shape s, Term term, Finish finish) {
       std::array<Sum, cpu_tiling::max_width> sums{};
       const index_t width = tile.end_col - tile.first_col;
       for (index_t i = tile.first_row; i < tile.end_row; ++i) {
-        for (index_t k = 0; k < width; ++k) sums[k] = sums[k] + term(i, tile.first_col + k);
+        for (index_t k = 0; k < width; ++k)
+          sums[k] = sums[k] + column_of(term, tile.first_col + k)(i);
       }
       std::copy_n(sums.begin(), width, out + tile.first_col);
     } else {
       for (index_t j = tile.first_col; j < tile.end_col; ++j) {
-        out[j] =
-            sum_range<Sum>(tile.first_row, tile.end_row, [&](index_t i) { return term(i, j); });
+        out[j] = sum_range<Sum>(tile.first_row, tile.end_row, column_of(term, j));
       }
     }
   });

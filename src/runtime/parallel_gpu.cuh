@@ -116,7 +116,8 @@ __global__ __launch_bounds__(block_threads) void reduce_kernel(
   const index_t j = tiles.column();
   Sum sum{};
   if (tiles.active()) {
-    tiles.visit_rows([&](index_t i) -> Sum { return term(i, j); },
+    const auto column = column_of(term, j);
+    tiles.visit_rows([&](index_t i) -> Sum { return column(i); },
                      [&](index_t, Sum value) { sum = sum + value; });
   }
 
@@ -133,10 +134,10 @@ void for_each(gpu_backend on, index_t n, F f) {
   launch(on, for_each_kernel<F>, {blocks, block_threads}, n, f);
 }
 
-template <class Output, class F>
+template <int Batch = 0, class Output, class F>
 void transform(gpu_backend on, shape s, Output y, F f) {
   if (s.rows == 0 || s.cols == 0) return;
-  using tiling = gpu_tiling<batch_of<value_t<Output>>>;
+  using tiling = gpu_tiling<Batch != 0 ? Batch : batch_of<value_t<Output>>>;
   const tiling tiles(s, 1 << 20);
   launch(on, transform_kernel<tiling, Output, F>, {tiles.blocks(), block_threads}, tiles, y, f);
 }

@@ -2,6 +2,7 @@
 // operator+, and is empty when value-initialised.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <limits>
 #include <type_traits>
@@ -20,6 +21,17 @@ struct first_found {
 
   friend constexpr first_found operator+(first_found a, first_found b) {
     return a.position < b.position ? a : b;
+  }
+};
+
+/// Several sums side by side.
+template <class Sum, int Count>
+struct sum_array {
+  std::array<Sum, Count> parts{};
+
+  friend constexpr sum_array operator+(sum_array a, const sum_array& b) {
+    for (int k = 0; k < Count; ++k) a.parts[k] = a.parts[k] + b.parts[k];
+    return a;
   }
 };
 

@@ -7,6 +7,7 @@
 
 #include "runtime/check.hpp"
 #include "transfer/link.hpp"
+#include "transfer/local_copy.hpp"
 
 namespace krylite {
 
@@ -81,15 +82,17 @@ void copy_block_cyclic(std::span<queue* const> queues, block_cyclic dealing, con
     if (dealing.by == split::rows) x.first_bytes = x.first_bytes.transposed();
     return x;
   };
-  std::vector<transfer> transfers;
+  std::vector<transfer> transfers, on_host;
   for (index_t g = 0; g < std::ssize(parts); ++g) {
     for (copy_nest nest : nests_of_part(dealt_by_columns(whole), dealt_by_columns(parts[g]), g,
                                         std::ssize(parts), dealing.block_size)) {
       if (way == direction::to_host) std::swap(nest.from, nest.to);
-      if (nest.bytes() > 0) transfers.push_back({queues[g], nest});
+      if (nest.bytes() > 0)
+        (queues[g]->location().is_gpu() ? transfers : on_host).push_back({queues[g], nest});
     }
   }
   cross_link(transfers, way, mode);
+  for (const auto& [q, nest] : on_host) local_copy(cpu_backend{*q}, nest);
   if (mode == completion::enqueue) return;
   for (queue* q : queues) q->wait();
 }

@@ -9,7 +9,7 @@
 
 namespace krylite::detail {
 
-/// A nest that is not empty, between the host and a queue's device.
+/// A nest that is not empty, between the host and a queue's GPU.
 struct transfer {
   queue* q;
   copy_nest nest;
@@ -17,6 +17,11 @@ struct transfer {
 
 /// Runs the transfers side by side, each in its queue's order. It waits for those that it has to
 /// stage; `mode` says whether the caller will wait for the others.
+#if KRYLITE_HAS_CUDA
 void cross_link(std::span<const transfer> transfers, direction way, completion mode);
+#else
+inline void cross_link(std::span<const transfer> /*none*/, direction /*way*/, completion /*mode*/) {
+}
+#endif
 
 }  // namespace krylite::detail

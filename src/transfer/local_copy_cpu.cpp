@@ -9,6 +9,8 @@ namespace krylite::detail {
 namespace {
 
 constexpr index_t task_bytes = 32 << 10;
+/// Waking the other threads would cost more than they save.
+constexpr index_t largest_serial_copy = 64 << 10;
 
 /// `run` is counts[0]. As a constant, it turns each memcpy into a load and a store.
 template <class Length>
@@ -50,7 +52,9 @@ nest_pieces tasks_of(const copy_nest& nest) {
 }  // namespace
 
 void local_copy(cpu_backend /*on*/, const copy_nest& nest) {
-  const nest_pieces tasks = tasks_of(nest.following(&copy_nest::to));
+  const copy_nest ordered = nest.following(&copy_nest::to);
+  if (nest.bytes() <= largest_serial_copy) return copy_piece(ordered);
+  const nest_pieces tasks = tasks_of(ordered);
   run_tasks(tasks.count(), [&](index_t t) { copy_piece(tasks[t]); });
 }
 

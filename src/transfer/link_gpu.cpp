@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <climits>
 #include <vector>
 
 #include "runtime/check.hpp"
+#include "runtime/pool_gpu.hpp"
 #include "transfer/local_copy.hpp"
 #include "transfer/ring.hpp"
 
@@ -16,7 +18,7 @@ namespace {
 /// Up to here, the driver's own staging of a contiguous copy is as fast.
 constexpr index_t small_copy = 128 << 10;
 /// Shorter runs of host memory fill too little of each packet on the link.
-constexpr index_t shortest_direct_run = 256;
+constexpr index_t shortest_direct_run = 64;
 constexpr index_t smallest_chunk = 256 << 10;
 constexpr index_t largest_chunk = 4 << 20;
 
@@ -36,34 +38,57 @@ copy_nest through(std::byte* slot, copy_nest nest, side_of_nest replaced) {
   return nest;
 }
 
-bool is_pinned(queue& q, const copy_nest::side& host, const copy_nest::extents& counts) {
+/// Where the current GPU's kernels find a byte of host memory. Null unless it is pinned.
+std::byte* address_on_gpu(const std::byte* host) {
+  cudaPointerAttributes memory{};
+  check_cuda(cudaPointerGetAttributes(&memory, host), "examining host memory");
+  return memory.type == cudaMemoryTypeHost ? static_cast<std::byte*>(memory.devicePointer)
+                                           : nullptr;
+}
+
+/// Looks at both ends, since a program can pin part of an array.
+bool is_pinned(const copy_nest::side& host, const copy_nest::extents& counts) {
   return std::ranges::all_of(std::array{-1, 1}, [&](int sign) {
     copy_nest::extents end{};
     for (int axis = 0; axis < copy_nest::depth; ++axis) {
       if (host.steps[axis] * sign > 0) end[axis] = counts[axis] - 1;
     }
-    return q.context().address_of_pinned(host.at(end)) != nullptr;
+    return address_on_gpu(host.at(end)) != nullptr;
   });
 }
 
-/// Enqueues a copy whose host side is pinned or one run: for the copy engine, or else a kernel.
+/// The copy engine takes one axis of long runs, at pitches that fit 31 bits.
+bool suits_copy_engine(const copy_nest& nest) {
+  const auto is_pitch = [&](index_t step) { return step >= nest.counts[0] && step <= INT_MAX; };
+  return nest.counts[2] == 1 && nest.counts[0] >= shortest_direct_run &&
+         is_pitch(nest.from.steps[1]) && is_pitch(nest.to.steps[1]);
+}
+
+/// Enqueues a copy whose host side is pinned or one run. The queue's GPU is current.
 void enqueue(queue& q, const copy_nest& any, direction way) {
   copy_nest nest = any.following(host_side(way));
-  if (nest.is_one_run()) return q.context().copy_bytes(nest.from.data, nest.to.data, nest.bytes());
-  std::byte*& host = (nest.*host_side(way)).data;
-  host = static_cast<std::byte*>(q.context().address_of_pinned(host));
-  dispatch(q, [&]<class B>(B on) {
-    if constexpr (std::is_same_v<B, gpu_backend>) copy_over_link(on, nest);
-  });
+  const auto kind = way == direction::to_device ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
+  if (nest.is_one_run()) {
+    check_cuda(cudaMemcpyAsync(nest.to.data, nest.from.data, nest.bytes(), kind, q.stream()),
+               "copying");
+  } else if (suits_copy_engine(nest)) {
+    check_cuda(cudaMemcpy2DAsync(nest.to.data, nest.to.steps[1], nest.from.data, nest.from.steps[1],
+                                 nest.counts[0], nest.counts[1], kind, q.stream()),
+               "copying");
+  } else {
+    std::byte*& host = (nest.*host_side(way)).data;
+    host = address_on_gpu(host);
+    copy_over_link(gpu_backend{q}, nest);
+  }
 }
 
 /// `nest` follows the host's memory.
-bool goes_directly(queue& q, const copy_nest& nest, direction way, completion mode) {
+bool goes_directly(const copy_nest& nest, direction way, completion mode) {
   if (nest.is_one_run() && nest.bytes() <= small_copy) return true;
   const copy_nest host_work = through(nullptr, nest, device_side(way)).following(host_side(way));
   const bool has_long_runs = host_work.counts[0] >= shortest_direct_run;
   return (has_long_runs || mode == completion::enqueue) &&
-         is_pinned(q, nest.*host_side(way), nest.counts);
+         is_pinned(nest.*host_side(way), nest.counts);
 }
 
 /// A chunk from each transfer in turn, which keeps every link busy.
@@ -82,7 +107,8 @@ std::vector<transfer> interleaved_chunks(std::span<const transfer> transfers, in
 void stage(std::span<const transfer> transfers, direction way) {
   index_t total = 0;
   for (const auto& [q, nest] : transfers) {
-    if (q->context().capturing()) fail("a CUDA graph cannot capture a copy of pageable memory");
+    if (is_capturing(q->stream())) fail("a CUDA graph cannot capture a copy of pageable memory");
+    if (way == direction::to_device) q->wait();  // earlier work may be writing the source
     total += nest.bytes();
   }
   const index_t slots = std::clamp<index_t>(2 * std::ssize(transfers), 4, 64);
@@ -98,13 +124,13 @@ void stage(std::span<const transfer> transfers, direction way) {
   };
   const auto on_device = [&](index_t k) {
     const auto& [q, nest] = chunks[k];
+    const current_gpu selected(q->location());
     staging_ring::slot& slot = ring.await(k);
     enqueue(*q, through(slot.data, nest, host_side(way)), way);
     slot.done = q->record();
   };
 
   if (way == direction::to_device) {
-    for (const transfer& t : transfers) t.q->wait();  // earlier work may be writing the source
     for (index_t k = 0; k < count; ++k) {
       on_host(k);
       on_device(k);
@@ -124,16 +150,13 @@ void stage(std::span<const transfer> transfers, direction way) {
 void cross_link(std::span<const transfer> transfers, direction way, completion mode) {
   std::vector<transfer> staged;
   for (const auto& [q, any] : transfers) {
-    if (!q->location().is_gpu()) continue;
+    const current_gpu selected(q->location());
     const copy_nest nest = any.following(host_side(way));
-    if (goes_directly(*q, nest, way, mode)) {
+    if (goes_directly(nest, way, mode)) {
       enqueue(*q, nest, way);
     } else {
       staged.push_back({q, nest});
     }
-  }
-  for (const auto& [q, nest] : transfers) {
-    if (!q->location().is_gpu()) local_copy(cpu_backend{*q}, nest);
   }
   if (!staged.empty()) stage(staged, way);
 }
