@@ -80,24 +80,32 @@ void time_multi_dot(block_case<T>& c) {
   const vector_view<const T> w(c.q.location(), c.Z.data(), c.n);
   const T* const x = c.X.data();
 
-  // gemv cannot conjugate without transposing.
-  std::vector<peer> peers{{"gemm", [&] {
-                             blas.gemm(CUBLAS_OP_T, c.by_rows ? CUBLAS_OP_C : CUBLAS_OP_N, 1, c.k,
-                                       c.n, &c.one, w.data(), c.n, x, c.height, &c.zero,
-                                       result.data(), 1);
+  const auto gemv = [&](const T* operand) {
+    blas.gemv(c.by_rows ? CUBLAS_OP_N : CUBLAS_OP_C, c.height, c.width, &c.one, x, c.height,
+              operand, 1, &c.zero, result.data(), 1);
+  };
+  std::vector<peer> peers{{"dot each", [&] {
+                             for (int j = 0; j < c.k; ++j)
+                               c.blas.device_scalars.dotc(c.n, x + j * c.across, c.down, w.data(),
+                                                          1, &result[j]);
                            }}};
-  if (complex_scalar<T> && !c.by_rows) peers.clear();
   if (real_scalar<T> || !c.by_rows) {
-    peers.push_back({"gemv", [&] {
-                       blas.gemv(c.by_rows ? CUBLAS_OP_N : CUBLAS_OP_C, c.height, c.width, &c.one,
-                                 x, c.height, w.data(), 1, &c.zero, result.data(), 1);
+    peers.push_back({"gemv", [&] { gemv(w.data()); }});
+    peers.push_back({"gemm", [&] {
+                       blas.gemm(c.by_rows ? CUBLAS_OP_N : CUBLAS_OP_C, CUBLAS_OP_N, c.k, 1, c.n,
+                                 &c.one, x, c.height, w.data(), c.n, &c.zero, result.data(), c.k);
                      }});
-  }
-  if (c.down == 1) {
-    peers.push_back({"dot each", [&] {
-                       for (int j = 0; j < c.k; ++j)
-                         c.blas.device_scalars.dotc(c.n, x + j * c.across, 1, w.data(), 1,
-                                                    &result[j]);
+  } else {
+    // gemv cannot conjugate without transposing, so w and the result are conjugated instead.
+    peers.push_back({"copy + scal + gemv", [&] {
+                       T* const conjugated = c.temporary.data();
+                       const real_t<T> minus_one = -1;
+                       blas.copy(c.n, w.data(), 1, conjugated, 1);
+                       c.blas.on_parts.scal(c.n, &minus_one,
+                                            reinterpret_cast<real_t<T>*>(conjugated) + 1, 2);
+                       gemv(conjugated);
+                       c.blas.on_parts.scal(c.k, &minus_one,
+                                            reinterpret_cast<real_t<T>*>(result.data()) + 1, 2);
                      }});
   }
   c.compare(

@@ -17,8 +17,16 @@ enum class layout { column_major, row_major };
 namespace detail {
 
 /// These throw invalid_argument.
-void check_extents(const void* data, index_t rows, index_t cols);
-void check_part(const char* call, index_t first, index_t count, index_t extent);
+[[noreturn]] void refuse_extents(index_t rows, index_t cols);
+[[noreturn]] void refuse_part(const char* call, index_t first, index_t count, index_t extent);
+
+inline void check_extents(const void* data, index_t rows, index_t cols) {
+  if (rows < 0 || cols < 0 || (data == nullptr && rows > 0 && cols > 0)) refuse_extents(rows, cols);
+}
+
+inline void check_part(const char* call, index_t first, index_t count, index_t extent) {
+  if (first < 0 || count < 0 || first > extent - count) refuse_part(call, first, count, extent);
+}
 
 template <class From, class To>
 concept adds_const = std::convertible_to<From (*)[], To (*)[]>;

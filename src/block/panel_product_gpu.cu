@@ -33,7 +33,8 @@ __global__ __launch_bounds__(tile_threads, blocks_per_multiprocessor<T, Quads>) 
   using product = warp_product<wide_t<T>, 2>;
   if (!start.opens()) return;
   stream.begin();
-  for (int stage = 0; stage < stream.stages; ++stage) stream.V.pad_columns(stream.tile_of_V(stage), depth_unit<Quads>);
+  for (int stage = 0; stage < stream.stages; ++stage)
+    stream.V.pad_columns(stream.tile_of_V(stage), depth_unit<Quads>);
 
   const int depth = stream.V.cols;
   const int width = stream.W.cols;
@@ -91,8 +92,9 @@ __global__ __launch_bounds__(tile_threads, blocks_per_multiprocessor<T, Quads>) 
 template <int Quads, class T>
 void run_product(gpu_backend on, const panel_update<T>& update) {
   const int resident = tune("PB", blocks_per_multiprocessor<T, Quads>);
-  const auto stream = tile_stream<T, T>::fitting(
-      on, resident, update.V, round_up(update.V.cols(), depth_unit<Quads>), update.W, !update.beta.is_zero());
+  const auto stream = tile_stream<T, T>::fitting(on, resident, update.V,
+                                                 round_up(update.V.cols(), depth_unit<Quads>),
+                                                 update.W, !update.beta.is_zero());
   const int slices = divide_up(update.W.cols(), slice_width);
   launch(on, product_kernel<T, Quads>,
          {stream.blocks(on, resident), tile_threads, stream.shared_bytes()}, stream, update, slices,

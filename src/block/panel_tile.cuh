@@ -77,19 +77,25 @@ class panel_tile {
   }
 
   /// These zero the rows from `first` on, or the spare columns, up to a multiple of `unit`.
-  __device__ void pad_rows(number* tile, int first, int unit) const { pad(tile, first, unit, row_step, cols, col_step); }
-  __device__ void pad_columns(number* tile, int unit) const { pad(tile, cols, unit, col_step, height, row_step); }
+  __device__ void pad_rows(number* tile, int first, int unit) const {
+    pad(tile, first, unit, row_step, cols, col_step);
+  }
+  __device__ void pad_columns(number* tile, int unit) const {
+    pad(tile, cols, unit, col_step, height, row_step);
+  }
 
  private:
   using axis = typename indexed<T>::axis;
   static constexpr int pack_bytes = 16;
   static constexpr int pack_size = pack_bytes / sizeof(T);
 
-  __device__ static void pad(number* tile, int first, int unit, int step, int count, int other_step) {
+  __device__ static void pad(number* tile, int first, int unit, int step, int count,
+                             int other_step) {
 #pragma unroll 1
     for (int k = first; k % unit != 0; ++k) {
 #pragma unroll 1
-      for (int n = threadIdx.x; n < count; n += tile_threads) tile[k * step + n * other_step] = number{};
+      for (int n = threadIdx.x; n < count; n += tile_threads)
+        tile[k * step + n * other_step] = number{};
     }
   }
 

@@ -35,13 +35,12 @@ struct small_result {
 
 template <class T>
 void add_parts(backend on, block_view<wide_t<T>> parts, small_result<T> result) {
-  // Several blocks of the GPU, each with a few columns, beat one that sums the sums of others.
+  // With few columns, a block of the GPU for each is quicker than a sum in two stages.
   const shape by_columns{parts.rows(), parts.cols(), layout::column_major};
-  reduce_columns<wide_t<T>>(
-      on, parts.cols() > tune2("AP", 256) ? shape_of(indexed_of(parts)) : by_columns, parts,
-      [=] KRYLITE_DEVICE(index_t e, wide_t<T> sum) {
-        result.store(e % result.C.rows(), e / result.C.rows(), sum);
-      });
+  reduce_columns<wide_t<T>>(on, parts.cols() > 256 ? shape_of(indexed_of(parts)) : by_columns,
+                            parts, [=] KRYLITE_DEVICE(index_t e, wide_t<T> sum) {
+                              result.store(e % result.C.rows(), e / result.C.rows(), sum);
+                            });
 }
 
 /// The terms of V^H W. Column j stands for a column of W and `Width` neighbouring ones of V.
@@ -118,7 +117,8 @@ void tall_skinny_kernels<T, Backend>::inner_products(Backend on, input V, input 
 
   // The panel kernel takes a second launch, and pays for it only by reading each column once.
   constexpr index_t few_terms = 2 << 20;
-  if (W.cols() == 1 || std::max<index_t>(V.rows(), 1) <= few_terms / C.rows() / C.cols()) {
+  if ((W.cols() == 1 && V.cols() <= tune2("MD", 1 << 30)) ||
+      std::max<index_t>(V.rows(), 1) <= few_terms / C.rows() / C.cols()) {
     const small_result<native_t<T>> result{native(C), alpha, beta};
     const layout order = shape_of(V).order;
     const auto multiply = [&](auto... blocks) {

@@ -14,15 +14,13 @@ std::string format_bytes(double bytes) {
   return fmt::format("{:.3g} {}", bytes, units[unit]);
 }
 
-void check_extents(const void* data, index_t rows, index_t cols) {
+void refuse_extents(index_t rows, index_t cols) {
   if (rows < 0 || cols < 0) fail("view: the size {}x{} is negative", rows, cols);
-  if (data == nullptr && rows > 0 && cols > 0) fail("view: the data of {}x{} is null", rows, cols);
+  fail("view: the data of {}x{} is null", rows, cols);
 }
 
-void check_part(const char* call, index_t first, index_t count, index_t extent) {
-  if (first < 0 || count < 0 || first > extent - count) {
-    fail("{}: cannot take {} from position {} of {}", call, count, first, extent);
-  }
+void refuse_part(const char* call, index_t first, index_t count, index_t extent) {
+  fail("{}: cannot take {} from position {} of {}", call, count, first, extent);
 }
 
 index_t element_count(index_t rows, index_t cols) {

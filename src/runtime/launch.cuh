@@ -112,12 +112,24 @@ __device__ Sum block_sum(Sum value, int lanes) {
   __shared__ alignas(Sum) std::byte storage[Threads * sizeof(Sum)];
   Sum* const slots = reinterpret_cast<Sum*>(storage);
   const int t = threadIdx.x;
-  for (int distance = Threads / 2; distance > 0; distance /= 2) {
+#pragma unroll
+  for (int distance = warp_size / 2; distance > 0; distance /= 2) {
     const int offset = distance * lanes;
-    if (offset >= Threads) continue;
-    if (t >= offset && t < 2 * offset) slots[t] = value;
-    __syncthreads();
-    if (t < offset && t + offset < Threads) value = value + slots[t + offset];
+    if (offset >= warp_size) continue;
+    const Sum other = shuffle(value, lane() + offset);
+    if (lane() + offset < warp_size) value = value + other;
+  }
+
+  // Each warp leaves its sums at slots that are congruent to their threads, modulo `lanes`.
+  const int per_warp = min(lanes, warp_size);
+  const int slot = lanes >= warp_size ? t : t / warp_size * lanes + (lanes == 1 ? 0 : t % lanes);
+  if (lane() < per_warp) slots[slot] = value;
+  __syncthreads();
+  if (t < lanes) {
+#pragma unroll
+    for (int k = 1; k < Threads / warp_size; ++k) {
+      if (t + k * lanes < Threads / warp_size * per_warp) value = value + slots[t + k * lanes];
+    }
   }
   __syncthreads();
   return value;

@@ -8,8 +8,8 @@
 //   reduce<Sum>(on, n, term, finish)              finish(the sum of term(i)), on the device
 //   reduce_columns<Sum>(on, shape, term, finish)  finish(j, the sum over i of term(i, j))
 //
-// transform<N> gives each thread of a GPU N elements, for an f that is costly to set up. The f of
-// transform and the term of reduce_columns may offer `in_column`: see column_of.hpp.
+// transform<N> gives each thread of a GPU N elements instead of a number that suits their size. The
+// f of transform and the term of reduce_columns may offer `in_column`: see column_of.hpp.
 //
 // A term is evaluated once, so it may also write. The order of a sum depends only on the shape and
 // the device. sort.hpp has the scan and the sort.

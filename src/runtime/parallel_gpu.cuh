@@ -2,13 +2,14 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 
 #include <krylite/memory.hpp>
 
 #include "runtime/column_of.hpp"
 #include "runtime/divisor.cuh"
 #include "runtime/launch.cuh"
-#include "runtime/number.hpp"
+#include "runtime/store.hpp"
 
 namespace krylite::detail {
 
@@ -24,22 +25,6 @@ inline constexpr int batch_of = sizeof(Element) <= 4 ? 8 : 4;
 template <class Sum>
 inline constexpr int batch_of_terms = sizeof(Sum) <= 8 ? 8 : 4;
 
-template <class Place, class Value>
-__device__ void store(Place&& place, Value value) {
-  place = value;
-}
-
-/// One instruction where the address allows it. Two would each write half of every sector.
-template <class R>
-__device__ void store(complex<R>& place, complex<R> value) {
-  using pair = std::conditional_t<std::is_same_v<R, float>, float2, double2>;
-  if (reinterpret_cast<std::uintptr_t>(&place) % sizeof(pair) == 0) {
-    __stwb(reinterpret_cast<pair*>(&place), pair{value.re, value.im});
-  } else {
-    place = value;
-  }
-}
-
 /// Spreads a shape over blocks. A thread stays in one column. A block covers `lanes` neighbouring
 /// columns, so that it touches contiguous memory in either order, and shares them with the other
 /// `down` - 1 blocks of its group.
@@ -52,10 +37,11 @@ struct gpu_tiling {
   int height;
   divisor down{1};
 
-  gpu_tiling(shape s, index_t wanted_blocks)
+  /// A block takes at most `widest` columns.
+  gpu_tiling(shape s, index_t wanted_blocks, int widest = block_threads)
       : rows(s.rows),
         cols(s.cols),
-        groups(divide_up(cols, s.order == layout::row_major ? block_threads : 1)),
+        groups(divide_up(cols, s.order == layout::row_major ? widest : 1)),
         lanes(divide_up(cols, groups)),
         height(block_threads / lanes) {
     const index_t batches = divide_up(rows, height * Batch);
@@ -71,21 +57,25 @@ struct gpu_tiling {
   }
   __device__ bool active() const { return threadIdx.x < height * lanes && column() < cols; }
 
-  /// Visits an active thread's rows: use(i, load(i)), with a batch of loads in flight.
+  __device__ index_t first_row() const {
+    return index_t{part()} * (height * Batch) + lanes.quotient(threadIdx.x);
+  }
+  __device__ index_t rows_between_batches() const { return index_t{down} * (height * Batch); }
+
+  /// Visits a batch of an active thread's rows, from i on: use(i, load(i)), with all loads in
+  /// flight.
   template <class Load, class Use>
-  __device__ void visit_rows(Load load, Use use) const {
-    const int batch_rows = height * Batch;
-    index_t i = index_t{part()} * batch_rows + lanes.quotient(threadIdx.x);
-#pragma unroll 1
-    for (; i + batch_rows - height < rows; i += index_t{down} * batch_rows) {
+  __device__ void visit_batch(index_t i, Load load, Use use) const {
+    if (i + (Batch - 1) * height < rows) {
       decltype(load(i)) values[Batch];
 #pragma unroll
       for (int k = 0; k < Batch; ++k) values[k] = load(i + k * height);
 #pragma unroll
       for (int k = 0; k < Batch; ++k) use(i + k * height, values[k]);
-    }
+    } else {
 #pragma unroll 1
-    for (; i < rows; i += height) use(i, load(i));
+      for (; i < rows; i += height) use(i, load(i));
+    }
   }
 };
 
@@ -99,17 +89,18 @@ __global__ __launch_bounds__(block_threads) void for_each_kernel(gate start, ind
 }
 
 template <class Tiling, class Output, class F>
-__global__ __launch_bounds__(block_threads) void transform_kernel(gate start, Tiling tiles,
-                                                                  Output y, F f) {
+__global__ __launch_bounds__(block_threads, 4) void transform_kernel(gate start, Tiling tiles,
+                                                                     Output y, F f) {
   if (!start.opens() || !tiles.active()) return;
   const index_t j = tiles.column();
   const auto column = column_of(f, j);
-  tiles.visit_rows([&](index_t i) -> value_t<Output> { return column(i); },
-                   [&](index_t i, value_t<Output> value) { store(y(i, j), value); });
+  tiles.visit_batch(
+      tiles.first_row(), [&](index_t i) -> value_t<Output> { return column(i); },
+      [&](index_t i, value_t<Output> value) { store(y(i, j), value); });
 }
 
 template <class Sum, class Term, class Finish>
-__global__ __launch_bounds__(block_threads) void reduce_kernel(
+__global__ __launch_bounds__(block_threads, sizeof(Sum) <= 32 ? 4 : 2) void reduce_kernel(
     gate start, gpu_tiling<batch_of_terms<Sum>> tiles, Sum* partials, unsigned* counters,
     const __grid_constant__ Term term, Finish finish) {
   if (!start.opens()) return;
@@ -117,8 +108,13 @@ __global__ __launch_bounds__(block_threads) void reduce_kernel(
   Sum sum{};
   if (tiles.active()) {
     const auto column = column_of(term, j);
-    tiles.visit_rows([&](index_t i) -> Sum { return column(i); },
-                     [&](index_t, Sum value) { sum = sum + value; });
+#pragma unroll 1
+    for (index_t first = tiles.first_row(); first < tiles.rows;
+         first += tiles.rows_between_batches()) {
+      tiles.visit_batch(
+          first, [&](index_t i) -> Sum { return column(i); },
+          [&](index_t, Sum value) { sum = sum + value; });
+    }
   }
 
   const index_t group = tiles.group();
@@ -138,7 +134,7 @@ template <int Batch = 0, class Output, class F>
 void transform(gpu_backend on, shape s, Output y, F f) {
   if (s.rows == 0 || s.cols == 0) return;
   using tiling = gpu_tiling<Batch != 0 ? Batch : batch_of<value_t<Output>>>;
-  const tiling tiles(s, 1 << 20);
+  const tiling tiles(s, std::numeric_limits<int>::max());  // a batch for each thread
   launch(on, transform_kernel<tiling, Output, F>, {tiles.blocks(), block_threads}, tiles, y, f);
 }
 
@@ -146,10 +142,11 @@ template <class Sum, class Term, class Finish>
 void reduce_columns(gpu_backend on, shape s, Term term, Finish finish) {
   if (s.cols == 0) return;
   constexpr auto kernel = reduce_kernel<Sum, Term, Finish>;
-  gpu_tiling<batch_of_terms<Sum>> tiles(s, resident_blocks<kernel, block_threads>(on));
-  // One block adds up a group's partial sums, so they must be few beside the terms.
-  tiles.down =
-      divisor(std::min<index_t>(tiles.down, std::max<index_t>(8192 / tiles.lanes, s.rows / 256)));
+  const int blocks = resident_blocks<kernel, block_threads>(on);
+  // One block adds up a group's partial sums. Where those would be many beside the terms, narrow
+  // groups share that work out.
+  const bool is_short = s.rows < index_t{blocks} * 1024;
+  const gpu_tiling<batch_of_terms<Sum>> tiles(s, blocks, is_short ? 16 : block_threads);
   scratch frame(on.q);
   Sum* const partials = frame.take<Sum>(tiles.down > 1 ? tiles.blocks() * tiles.lanes : 0).data();
   launch(on, kernel, {tiles.blocks(), block_threads}, tiles, partials,

@@ -16,9 +16,12 @@ namespace krylite::detail {
 namespace {
 
 /// Up to here, the driver's own staging of a contiguous copy is as fast.
-constexpr index_t small_copy = 128 << 10;
+constexpr index_t small_upload = 512 << 10;
+constexpr index_t small_download = 64 << 10;
 /// Shorter runs of host memory fill too little of each packet on the link.
 constexpr index_t shortest_direct_run = 64;
+/// The copy engine takes 2 ns for a run, so this many are quicker than a launch.
+constexpr index_t few_runs = 1024;
 constexpr index_t smallest_chunk = 256 << 10;
 constexpr index_t largest_chunk = 4 << 20;
 
@@ -57,10 +60,11 @@ bool is_pinned(const copy_nest::side& host, const copy_nest::extents& counts) {
   });
 }
 
-/// The copy engine takes one axis of long runs, at pitches that fit 31 bits.
+/// The copy engine takes one axis of runs, at pitches that fit 31 bits.
 bool suits_copy_engine(const copy_nest& nest) {
   const auto is_pitch = [&](index_t step) { return step >= nest.counts[0] && step <= INT_MAX; };
-  return nest.counts[2] == 1 && nest.counts[0] >= shortest_direct_run &&
+  return nest.counts[2] == 1 &&
+         (nest.counts[0] >= shortest_direct_run || nest.counts[1] <= few_runs) &&
          is_pitch(nest.from.steps[1]) && is_pitch(nest.to.steps[1]);
 }
 
@@ -84,6 +88,7 @@ void enqueue(queue& q, const copy_nest& any, direction way) {
 
 /// `nest` follows the host's memory.
 bool goes_directly(const copy_nest& nest, direction way, completion mode) {
+  const index_t small_copy = way == direction::to_device ? small_upload : small_download;
   if (nest.is_one_run() && nest.bytes() <= small_copy) return true;
   const copy_nest host_work = through(nullptr, nest, device_side(way)).following(host_side(way));
   const bool has_long_runs = host_work.counts[0] >= shortest_direct_run;

@@ -84,9 +84,9 @@ struct transposed_tile {
     tiles_2 = divide_up(nest.counts[2], 1 << log_2);
   }
 
-  /// The padding spreads the words that a warp reads from the source over the banks.
+  /// The padding spreads the words that a warp writes to the destination over the banks.
   __device__ int slot(int i, int j) const {
-    return j * ((1 << log_1) + max(1, (128 / int{sizeof(Word)}) >> log_2)) + i;
+    return i * ((1 << log_2) + max(1, (128 / int{sizeof(Word)}) >> log_1)) + j;
   }
 };
 
