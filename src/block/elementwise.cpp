@@ -32,26 +32,28 @@ void check_update(std::string_view call, const queue& q, const operand& y,
 
 }  // namespace
 
+// On short vectors the host sets the pace, so each call is flattened into straight code.
+
 template <scalar T>
-void elementwise<T>::fill(queue& q, factor value, output y) {
+[[gnu::flatten]] void elementwise<T>::fill(queue& q, factor value, output y) {
   check_update<T>("fill", q, {"y", y}, {}, {{"the value", value}});
   dispatch(q, [&]<class B>(B on) { elementwise_kernels<T, B>::fill(on, value, y); });
 }
 
 template <scalar T>
-void elementwise<T>::fill_random(queue& q, std::uint64_t seed, output y) {
+[[gnu::flatten]] void elementwise<T>::fill_random(queue& q, std::uint64_t seed, output y) {
   check_update<T>("fill_random", q, {"y", y}, {}, {});
   dispatch(q, [&]<class B>(B on) { elementwise_kernels<T, B>::fill_random(on, seed, y); });
 }
 
 template <scalar T>
-void elementwise<T>::copy(queue& q, input x, output y) {
+[[gnu::flatten]] void elementwise<T>::copy(queue& q, input x, output y) {
   check_update<T>("copy", q, {"the destination", y}, {{"the source", x}}, {});
   dispatch(q, [&]<class B>(B on) { elementwise_kernels<T, B>::copy(on, x, y); });
 }
 
 template <scalar T>
-void elementwise<T>::conjugate(queue& q, output y) {
+[[gnu::flatten]] void elementwise<T>::conjugate(queue& q, output y) {
   check_update<T>("conjugate", q, {"y", y}, {}, {});
   if constexpr (complex_scalar<T>) {
     dispatch(q, [&]<class B>(B on) { elementwise_kernels<T, B>::conjugate(on, y); });
@@ -59,37 +61,40 @@ void elementwise<T>::conjugate(queue& q, output y) {
 }
 
 template <scalar T>
-void elementwise<T>::scale(queue& q, factor a, output y) {
+[[gnu::flatten]] void elementwise<T>::scale(queue& q, factor a, output y) {
   check_update<T>("scale", q, {"y", y}, {}, {{"a", a}});
   dispatch(q, [&]<class B>(B on) { elementwise_kernels<T, B>::scale(on, a, y); });
 }
 
 template <scalar T>
-void elementwise<T>::axpy(queue& q, factor a, input x, output y) {
+[[gnu::flatten]] void elementwise<T>::axpy(queue& q, factor a, input x, output y) {
   check_update<T>("axpy", q, {"y", y}, {{"x", x}}, {{"a", a}});
   dispatch(q, [&]<class B>(B on) { elementwise_kernels<T, B>::axpy(on, a, x, y); });
 }
 
 template <scalar T>
-void elementwise<T>::axpby(queue& q, factor a, input x, factor b, output y) {
+[[gnu::flatten]] void elementwise<T>::axpby(queue& q, factor a, input x, factor b, output y) {
   check_update<T>("axpby", q, {"y", y}, {{"x", x}}, {{"a", a}, {"b", b}});
   dispatch(q, [&]<class B>(B on) { elementwise_kernels<T, B>::axpby(on, a, x, b, y); });
 }
 
 template <scalar T>
-void elementwise<T>::axpbypcz(queue& q, factor a, input x, factor b, output y, factor c, input z) {
+[[gnu::flatten]] void elementwise<T>::axpbypcz(queue& q, factor a, input x, factor b, output y,
+                                               factor c, input z) {
   check_update<T>("axpbypcz", q, {"y", y}, {{"x", x}, {"z", z}}, {{"a", a}, {"b", b}, {"c", c}});
   dispatch(q, [&]<class B>(B on) { elementwise_kernels<T, B>::axpbypcz(on, a, x, b, y, c, z); });
 }
 
 template <scalar T>
-void elementwise<T>::multiply_elements(queue& q, factor a, input x, input y, output z) {
+[[gnu::flatten]] void elementwise<T>::multiply_elements(queue& q, factor a, input x, input y,
+                                                        output z) {
   check_update<T>("multiply_elements", q, {"z", z}, {{"x", x}, {"y", y}}, {{"a", a}});
   dispatch(q, [&]<class B>(B on) { elementwise_kernels<T, B>::multiply_elements(on, a, x, y, z); });
 }
 
 template <scalar T>
-void elementwise<T>::split_complex(queue& q, input x, real_output re, real_output im) {
+[[gnu::flatten]] void elementwise<T>::split_complex(queue& q, input x, real_output re,
+                                                    real_output im) {
   const checker check("split_complex", q);
   check.input({"x", x});
   for (const operand& part : {operand("re", re), operand("im", im)}) {

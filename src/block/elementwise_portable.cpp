@@ -14,7 +14,8 @@ namespace krylite::detail {
 
 /// y(i, j) = function(each operand's element (i, j), or its coefficient of column j)
 template <class T, class Function, class... Operands>
-void assign(backend on, selected_view<T> y, Function function, const Operands&... operands) {
+[[gnu::flatten]] void assign(backend on, selected_view<T> y, Function function,
+                             const Operands&... operands) {
   scratch frame(on.q);
   const auto in_reach = [&]<class Operand>(const Operand& x) {
     if constexpr (std::is_same_v<Operand, coefficient<T>>) {
@@ -81,7 +82,8 @@ void elementwise_kernels<T, Backend>::fill(Backend on, factor value, output y) {
 
 template <scalar T, class Backend>
 void elementwise_kernels<T, Backend>::fill_random(Backend on, std::uint64_t seed, output y) {
-  constexpr int batch = 128 / sizeof(T);
+  constexpr int batch =
+      real_scalar<T> ? 128 / sizeof(T) : 8;  // a column's stream is costly to set up
   with_accessors(
       [&](auto output) {
         transform<batch>(on, shape_of(y), output, random_block<native_t<T>>{seed});

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "block/access.hpp"
@@ -7,16 +8,11 @@
 
 namespace krylite::detail {
 
-/// Neighbouring columns of one row. A thread moves such a piece, so a row-major block is read in
-/// whole sectors, while neighbouring threads write neighbouring elements of a message.
-template <class T>
-using row_piece = std::array<T, sizeof(T) == 4 ? 8 : 4>;
-
-/// The messages as a block of pieces, with a row for each entry of the lists.
-template <class T>
+/// The messages as a block with a row for each entry of the lists. Its elements are pieces of that
+/// row, `Width` columns wide. Neighbouring threads write neighbouring elements of a message.
+template <class T, int Width>
 struct message_pieces {
-  using value_type = row_piece<T>;
-  static constexpr int width = std::tuple_size_v<value_type>;
+  using value_type = std::array<T, Width>;
 
   struct place {
     T* first;
@@ -24,7 +20,7 @@ struct message_pieces {
     index_t count;
 
     KRYLITE_DEVICE const place& operator=(const value_type& piece) const {
-      for (int n = 0; n < width; ++n) {
+      for (int n = 0; n < Width; ++n) {
         if (n < count) store(first[n * step], piece[n]);
       }
       return *this;
@@ -39,27 +35,39 @@ struct message_pieces {
   constexpr place operator()(index_t k, index_t piece) const {
     const index_t start = offsets[entries[k].peer];
     const index_t rows = offsets[entries[k].peer + 1] - start;
-    const index_t j = piece * width;
+    const index_t j = piece * Width;
     return {&messages[start * cols + j * rows + (k - start)], rows * messages.stride(), cols - j};
   }
 };
 
-template <scalar T, class Backend>
-void pack_messages(Backend on, vector_view<const halo_entry> entries, const index_t* offsets,
-                   selected_view<const T> x, vector_view<T> messages) {
-  using pieces = message_pieces<native_t<T>>;
+template <int Width, class Input, class T>
+void gather_pieces(backend on, vector_view<const halo_entry> entries, const index_t* offsets,
+                   Input x, vector_view<T> messages) {
   const halo_entry* const list = entries.data();
-  const auto read = [=, source = indexed_of(x)] KRYLITE_DEVICE(index_t k, index_t piece) {
-    row_piece<native_t<T>> values{};
-    const index_t row = list[k].row;
-    for (int n = 0; n < pieces::width; ++n) {
-      const index_t j = piece * pieces::width + n;
-      if (j < source.cols()) values[n] = source(row, j);
+  const auto read = [=] KRYLITE_DEVICE(index_t k, index_t piece) {
+    std::array<T, Width> values;
+    for (int n = 0; n < Width; ++n) {
+      values[n] = x(list[k].row, std::min(piece * Width + n, x.cols() - 1));
     }
     return values;
   };
-  transform<1>(on, {entries.size(), divide_up(x.cols(), pieces::width), layout::column_major},
-               pieces{list, offsets, native(messages), x.cols()}, read);
+  transform<1>(on, {entries.size(), divide_up(x.cols(), Width), layout::column_major},
+               message_pieces<T, Width>{list, offsets, messages, x.cols()}, read);
+}
+
+template <scalar T, class Backend>
+void pack_messages(Backend on, vector_view<const halo_entry> entries, const index_t* offsets,
+                   selected_view<const T> x, vector_view<T> messages) {
+  // A thread reads a whole sector of a row. Where rows are not contiguous, more threads do better.
+  constexpr int sector = 32 / sizeof(T);
+  const auto gather = [&](auto rows) {
+    if (getenv("HW") && !indexed_of(x).is_row_major())
+      return gather_pieces<1>(on, entries, offsets, rows, native(messages));  // TEMP
+    if (!indexed_of(x).is_row_major())
+      return gather_pieces<2>(on, entries, offsets, rows, native(messages));
+    gather_pieces<sector>(on, entries, offsets, rows, native(messages));
+  };
+  with_accessors(gather, x);
 }
 
 KRYLITE_INSTANTIATE(pack_messages, backend);

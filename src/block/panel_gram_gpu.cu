@@ -31,7 +31,7 @@ __global__ __launch_bounds__(tile_threads, blocks_per_multiprocessor<Down>) void
   constexpr int octets = Down == 1 ? 1 : 2;
   using product = warp_product<wide_t<T>, octets>;
   if (!start.opens()) return;
-  stream.begin();
+  stream.begin(false);
 
   const int warp = threadIdx.x / warp_size;
   const int crew = warp / result.count;
@@ -53,7 +53,7 @@ __global__ __launch_bounds__(tile_threads, blocks_per_multiprocessor<Down>) void
   }
 
   product sums[Down / octets][Across];
-  stream.run([&](index_t first, T* V, T* W) {
+  stream.run(false, [&](index_t first, T* V, T* W) {
     const int rows = stream.V.rows_from(first);
     if (rows % 4 != 0) {
       stream.V.pad_rows(V, rows, 4);
@@ -101,7 +101,7 @@ __global__ __launch_bounds__(tile_threads, blocks_per_multiprocessor<Down>) void
 template <int Down, int Across, class T>
 block_view<wide_t<T>> run_gram(gpu_backend on, scratch& frame, indexed<const T> V,
                                indexed<const T> W, conjugation of_V) {
-  const int resident = tune("GB", blocks_per_multiprocessor<Down>);
+  constexpr int resident = blocks_per_multiprocessor<Down>;
   const patches<Down, Across> result{static_cast<int>(V.cols()), static_cast<int>(W.cols())};
   const auto stream = tile_stream<T, const T>::fitting(on, resident, V, result.rows, W, true);
   const index_t blocks = stream.blocks(on, resident);
@@ -109,8 +109,8 @@ block_view<wide_t<T>> run_gram(gpu_backend on, scratch& frame, indexed<const T> 
   wide_t<T>* const parts = frame.take<wide_t<T>>(blocks * elements).data();
   const int crew_bytes = result.crews * elements * sizeof(wide_t<T>);
   launch(on, gram_kernel<T, Down, Across>,
-         {blocks, tile_threads, std::max(stream.shared_bytes(), crew_bytes)}, stream, result, of_V,
-         parts);
+         {blocks, tile_threads, sweep::forwards, std::max(stream.shared_bytes(), crew_bytes)},
+         stream, result, of_V, parts);
   return {on.q.location(), parts, blocks, elements, layout::row_major};
 }
 

@@ -32,7 +32,7 @@ __global__ __launch_bounds__(tile_threads, blocks_per_multiprocessor<T, Quads>) 
     int slices, int crews) {
   using product = warp_product<wide_t<T>, 2>;
   if (!start.opens()) return;
-  stream.begin();
+  stream.begin(start.backwards);
   for (int stage = 0; stage < stream.stages; ++stage)
     stream.V.pad_columns(stream.tile_of_V(stage), depth_unit<Quads>);
 
@@ -59,7 +59,7 @@ __global__ __launch_bounds__(tile_threads, blocks_per_multiprocessor<T, Quads>) 
 
   const int v_slot = lane_g() * stream.V.row_step + lane_t() * stream.V.col_step;
   const int w_slot = 2 * lane_t() * stream.W.row_step + first_k * stream.W.col_step;
-  stream.run([&](index_t first, T* V, T* W) {
+  stream.run(start.backwards, [&](index_t first, T* V, T* W) {
     const int rows = crew < crews ? stream.V.rows_from(first) : 0;
 #pragma unroll 1
     for (int i = 8 * octets<T> * crew; i < rows; i += 8 * octets<T> * crews) {
@@ -91,14 +91,14 @@ __global__ __launch_bounds__(tile_threads, blocks_per_multiprocessor<T, Quads>) 
 
 template <int Quads, class T>
 void run_product(gpu_backend on, const panel_update<T>& update) {
-  const int resident = tune("PB", blocks_per_multiprocessor<T, Quads>);
+  constexpr int resident = blocks_per_multiprocessor<T, Quads>;
   const auto stream = tile_stream<T, T>::fitting(on, resident, update.V,
                                                  round_up(update.V.cols(), depth_unit<Quads>),
                                                  update.W, !update.beta.is_zero());
   const int slices = divide_up(update.W.cols(), slice_width);
   launch(on, product_kernel<T, Quads>,
-         {stream.blocks(on, resident), tile_threads, stream.shared_bytes()}, stream, update, slices,
-         tile_warps / slices);
+         {stream.blocks(on, resident), tile_threads, sweep::either_way, stream.shared_bytes()},
+         stream, update, slices, tile_warps / slices);
 }
 
 }  // namespace

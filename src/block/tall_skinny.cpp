@@ -30,9 +30,11 @@ void check_product(const checker& check, const operand& left, const operand& rig
 
 }  // namespace
 
+// On short blocks the host sets the pace, so each call is flattened into straight code.
+
 template <scalar T>
-void tall_skinny<T>::inner_products(queue& q, input V, input W, block_view<T> C,
-                                    const scaling<T>& factors, conjugation of_V) {
+[[gnu::flatten]] void tall_skinny<T>::inner_products(queue& q, input V, input W, block_view<T> C,
+                                                     const scaling<T>& factors, conjugation of_V) {
   const checker check("inner_products", q);
   check_shapes(check, {"V", V}, {"C", C}, {"W", W});
   check_product(check, {"V", V}, {"W", W}, {"C", C}, factors);
@@ -42,8 +44,8 @@ void tall_skinny<T>::inner_products(queue& q, input V, input W, block_view<T> C,
 }
 
 template <scalar T>
-void tall_skinny<T>::matrix_product(queue& q, input V, block_view<const T> C, output W,
-                                    const scaling<T>& factors) {
+[[gnu::flatten]] void tall_skinny<T>::matrix_product(queue& q, input V, block_view<const T> C,
+                                                     output W, const scaling<T>& factors) {
   const checker check("matrix_product", q);
   check_shapes(check, {"V", V}, {"C", C}, {"W", W});
   check_product(check, {"V", V}, {"C", C}, {"W", W}, factors);
@@ -52,8 +54,9 @@ void tall_skinny<T>::matrix_product(queue& q, input V, block_view<const T> C, ou
 }
 
 template <scalar T>
-void tall_skinny<T>::matrix_product_in_place(queue& q, output V, block_view<const T> C,
-                                             const scaling<T>& factors) {
+[[gnu::flatten]] void tall_skinny<T>::matrix_product_in_place(queue& q, output V,
+                                                              block_view<const T> C,
+                                                              const scaling<T>& factors) {
   const checker check("matrix_product_in_place", q);
   check.require(C.rows() == V.cols(), "C is {}x{} but V has {} columns", C.rows(), C.cols(),
                 V.cols());

@@ -10,11 +10,6 @@
 
 namespace krylite::detail {
 
-inline int tune2(const char* n, int d) {
-  const char* e = getenv(n);
-  return e ? atoi(e) : d;
-}  // TEMP
-
 /// Calls visit(first, count) for each panel of a block.
 template <class Visit>
 void for_each_panel(index_t cols, Visit visit) {
@@ -117,8 +112,7 @@ void tall_skinny_kernels<T, Backend>::inner_products(Backend on, input V, input 
 
   // The panel kernel takes a second launch, and pays for it only by reading each column once.
   constexpr index_t few_terms = 2 << 20;
-  if ((W.cols() == 1 && V.cols() <= tune2("MD", 1 << 30)) ||
-      std::max<index_t>(V.rows(), 1) <= few_terms / C.rows() / C.cols()) {
+  if (W.cols() == 1 || std::max<index_t>(V.rows(), 1) <= few_terms / C.rows() / C.cols()) {
     const small_result<native_t<T>> result{native(C), alpha, beta};
     const layout order = shape_of(V).order;
     const auto multiply = [&](auto... blocks) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdint>
 
 #include <cuda_pipeline.h>
 
@@ -24,11 +25,6 @@ __device__ T& tile_element(T* address) {
   return *static_cast<T*>(__builtin_assume_aligned(address, sizeof(T)));
 }
 
-inline int tune(const char* n, int d) {
-  const char* e = getenv(n);
-  return e && atoi(e) <= d ? atoi(e) : d;
-}  // TEMP
-
 template <class T, class Second>
 struct tile_stream {
   static constexpr int stages = 3;
@@ -36,6 +32,7 @@ struct tile_stream {
   panel_tile<const T> V;
   panel_tile<Second> W;
   bool reads_W;
+  index_t tiles = divide_up(V.rows, V.height);
 
   /// The tallest tiles that let so many blocks share a multiprocessor, and leave each one some.
   /// A tile of V has room for `width` columns.
@@ -57,8 +54,7 @@ struct tile_stream {
   int shared_bytes() const { return stages * (V.size + W.size) * sizeof(T); }
 
   index_t blocks(gpu_backend on, int per_multiprocessor) const {
-    return std::min<index_t>(divide_up(V.rows, V.height),
-                             per_multiprocessor * gpu_context_of(on.q).multiprocessors());
+    return std::min<index_t>(tiles, per_multiprocessor * gpu_context_of(on.q).multiprocessors());
   }
 
   __device__ T* tile_of_V(int stage) const {
@@ -66,21 +62,23 @@ struct tile_stream {
   }
 
   /// Starts the first loads.
-  __device__ void begin() const {
+  __device__ void begin(bool backwards) const {
 #pragma unroll 1
-    for (int stage = 0; stage < stages - 1; ++stage) fetch(first_row() + stage * step(), stage);
+    for (int stage = 0; stage < stages - 1; ++stage) {
+      fetch(first_row(backwards) + stage * step(backwards), stage);
+    }
   }
 
   /// The whole block calls use(first row, tile of V, tile of W) for each of its tiles. Rows past
   /// the panels' end hold anything, as does W's tile if W is not read.
   template <class Use>
-  __device__ void run(Use use) const {
+  __device__ void run(bool backwards, Use use) const {
     int stage = 0;
     int vacant = stages - 1;
-    for (index_t first = first_row(); first < V.rows; first += step()) {
+    for (index_t first = first_row(backwards); is_row(first); first += step(backwards)) {
       __pipeline_wait_prior(stages - 2);
       __syncthreads();
-      fetch(first + (stages - 1) * step(), vacant);
+      fetch(first + (stages - 1) * step(backwards), vacant);
       use(first, tile_of_V(stage), tile_of_V(stage) + V.size);
       vacant = stage;
       stage = stage + 1 == stages ? 0 : stage + 1;
@@ -88,11 +86,16 @@ struct tile_stream {
   }
 
  private:
-  __device__ index_t first_row() const { return blockIdx.x * V.height; }
-  __device__ index_t step() const { return gridDim.x * V.height; }
+  __device__ index_t first_row(bool backwards) const {
+    return (backwards ? tiles - 1 - blockIdx.x : blockIdx.x) * V.height;
+  }
+  __device__ int step(bool backwards) const {
+    return int(gridDim.x) * (backwards ? -V.height : V.height);
+  }
+  __device__ bool is_row(index_t i) const { return static_cast<std::uint64_t>(i) < V.rows; }
 
   __device__ void fetch(index_t first, int stage) const {
-    if (first < V.rows) {
+    if (is_row(first)) {
       V.load(first, tile_of_V(stage));
       if (reads_W) W.load(first, tile_of_V(stage) + V.size);
     }

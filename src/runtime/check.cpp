@@ -31,42 +31,23 @@ index_t element_count(index_t rows, index_t cols) {
   return rows * cols;
 }
 
-void checker::on_device(std::string_view name, device where) const {
-  if (where == device_) return;
+void checker::refuse(fmt::string_view message, fmt::format_args values) const {
+  fail("{}: {}", call_, fmt::vformat(message, values));
+}
+
+void checker::refuse_device(std::string_view name, device where) const {
   fail("{}: {} is on {} but the queue is on {}", call_, name, to_string(where), to_string(device_));
 }
 
-void checker::on_device_or_host(const operand& x) const {
-  if (x.location().is_gpu()) input(x);
-}
-
-void checker::input(const operand& x) const {
-  if (!x.empty()) on_device(x.name, x.location());
-}
-
-void checker::output(const operand& y) const {
-  input(y);
-  distinct_elements(y);
-}
-
-void checker::distinct_elements(const operand& y) const {
+void checker::refuse_strides(const operand& y) const {
   const auto x = y.block.first_bytes;
-  require(has_distinct_elements(y.block),
-          "the elements of {} overlap: it is {}x{} with {}-byte elements, {} and {} bytes apart",
-          y.name, x.rows(), x.cols(), y.block.element_size, x.row_stride(), x.col_stride());
+  fail("{}: the elements of {} overlap: it is {}x{} with {}-byte elements, {} and {} bytes apart",
+       call_, y.name, x.rows(), x.cols(), y.block.element_size, x.row_stride(), x.col_stride());
 }
 
-void checker::same_shape(const operand& a, const operand& b) const {
-  require(a.rows() == b.rows() && a.cols() == b.cols(), "{} is {}x{} but {} is {}x{}", a.name,
-          a.rows(), a.cols(), b.name, b.rows(), b.cols());
-}
-
-void checker::disjoint(const operand& a, const operand& b) const {
-  require(!overlap(a, b), "{} overlaps {}", a.name, b.name);
-}
-
-void checker::same_or_disjoint(const operand& a, const operand& b) const {
-  if (!coincide(a, b)) disjoint(a, b);
+void checker::refuse_shapes(const operand& a, const operand& b) const {
+  fail("{}: {} is {}x{} but {} is {}x{}", call_, a.name, a.rows(), a.cols(), b.name, b.rows(),
+       b.cols());
 }
 
 void checker::result_per_column(const operand& result, const operand& x) const {

@@ -46,6 +46,9 @@ class gpu_context final : public context {
   /// For blocks of one kernel to count their arrivals. Every kernel finds and leaves them zero.
   unsigned* counters() const { return static_cast<unsigned*>(counters_.get()); }
 
+  /// Whether the latest kernel went from the end of its arrays to their start.
+  bool swept_backwards = false;
+
  private:
   stream_handle own_stream_;
   cudaStream_t stream_ = nullptr;

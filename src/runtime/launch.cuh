@@ -23,6 +23,7 @@ inline constexpr bool launches_overlap =
 /// The first parameter of every kernel, whose threads all begin with `if (!start.opens()) return;`.
 struct gate {
   const int* skip;
+  bool backwards;
 
   /// Waits for earlier work on the stream, and tells whether this work is still wanted.
   __device__ bool opens() const {
@@ -32,11 +33,19 @@ struct gate {
 #endif
     return !is_set(skip);
   }
+
+  /// Takes the place of blockIdx.x in a kernel that may sweep either way.
+  __device__ unsigned block() const { return backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x; }
 };
+
+/// A kernel whose result does not depend on the order of its blocks sweeps against the one before.
+/// In a solver it then starts on the data that that one left in the L2 cache.
+enum class sweep { forwards, either_way };
 
 struct grid {
   index_t blocks;
   int threads;
+  sweep order = sweep::forwards;
   int shared_bytes = 0;
 };
 
@@ -44,9 +53,11 @@ template <class... Parameters, class... Arguments>
 void launch(gpu_backend on, void (*kernel)(gate, Parameters...), grid size,
             const Arguments&... arguments) {
   if (size.blocks == 0) return;
+  gpu_context& gpu = gpu_context_of(on.q);
+  gpu.swept_backwards = size.order == sweep::either_way && !gpu.swept_backwards;
   if (size.shared_bytes > 0) {
     check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                    gpu_context_of(on.q).shared_memory()),
+                                    gpu.shared_memory()),
                "reserving shared memory");
   }
   cudaLaunchAttribute overlap{};
@@ -55,10 +66,10 @@ void launch(gpu_backend on, void (*kernel)(gate, Parameters...), grid size,
   const cudaLaunchConfig_t config{.gridDim = static_cast<unsigned>(size.blocks),
                                   .blockDim = size.threads,
                                   .dynamicSmemBytes = static_cast<std::size_t>(size.shared_bytes),
-                                  .stream = on.q.stream(),
+                                  .stream = gpu.stream(),
                                   .attrs = &overlap,
                                   .numAttrs = launches_overlap ? 1 : 0};
-  check_cuda(cudaLaunchKernelEx(&config, kernel, gate{on.skip}, arguments...),
+  check_cuda(cudaLaunchKernelEx(&config, kernel, gate{on.skip, gpu.swept_backwards}, arguments...),
              "launching a kernel");
 }
 

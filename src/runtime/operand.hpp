@@ -4,7 +4,8 @@
 #include <string_view>
 
 #include <krylite/selection.hpp>
-#include <krylite/transfer.hpp>
+
+#include "runtime/footprint.hpp"
 
 namespace krylite::detail {
 
@@ -37,14 +38,29 @@ struct operand {
   device location() const { return block.first_bytes.location(); }
 };
 
+bool interleaved_operands_overlap(const operand& a, const operand& b);
+
 /// Whether two operands may share a byte. Exact for parts of one array, such as its odd and even
 /// columns or two selections from it; blocks that interleave with unrelated strides count as
 /// overlapping.
-bool overlap(const operand& a, const operand& b);
+inline bool overlap(const operand& a, const operand& b) {
+  return !a.empty() && !b.empty() && footprint(a.block).range_meets(footprint(b.block)) &&
+         interleaved_operands_overlap(a, b);
+}
+
+/// Whether element (i, j) of either parent, if both have one, is at the same address.
+inline bool parents_line_up(const operand& a, const operand& b) {
+  const auto x = a.block.first_bytes;
+  const auto y = b.block.first_bytes;
+  return x.data() == y.data() && a.block.element_size == b.block.element_size &&
+         (std::max(x.rows(), y.rows()) == 1 || x.row_stride() == y.row_stride()) &&
+         (std::max(x.cols(), y.cols()) == 1 || x.col_stride() == y.col_stride());
+}
 
 /// For operands of one shape: whether each element is at the same address in both.
-bool coincide(const operand& a, const operand& b);
-
-bool has_distinct_elements(const raw_block& x);
+inline bool coincide(const operand& a, const operand& b) {
+  return parents_line_up(a, b) && a.chosen_rows == b.chosen_rows &&
+         a.chosen_columns == b.chosen_columns;
+}
 
 }  // namespace krylite::detail

@@ -8,7 +8,7 @@
 
 namespace krylite::detail {
 
-void copy(queue& q, const raw_block& from, const raw_block& to, completion mode) {
+[[gnu::flatten]] void copy(queue& q, const raw_block& from, const raw_block& to, completion mode) {
   const operand source("the source", from);
   const operand target("the destination", to);
   const checker check("copy", q);

@@ -45,7 +45,7 @@ template <class Word>
 __global__ __launch_bounds__(threads) void copy_kernel(gate start, copy_nest::side from,
                                                        copy_nest::side to, word_order<Word> order) {
   if (!start.opens()) return;
-  for (unsigned first = blockIdx.x * words_per_block<Word> + threadIdx.x; first < order.count;
+  for (unsigned first = start.block() * words_per_block<Word> + threadIdx.x; first < order.count;
        first += gridDim.x * words_per_block<Word>) {
     Word words[batch<Word>];
     Word* places[batch<Word>];
@@ -97,8 +97,8 @@ __global__ __launch_bounds__(threads) void transpose_kernel(gate start, copy_nes
   constexpr int count = transposed_tile<Word>::words_per_thread;
   __shared__ Word slots[count * threads * 3 / 2];
   if (!start.opens()) return;
-  const copy_nest::extents corner{0, index_t{blockIdx.x % tile.tiles_1} << tile.log_1,
-                                  index_t{blockIdx.x / tile.tiles_1} << tile.log_2, 0};
+  const copy_nest::extents corner{0, index_t{start.block() % tile.tiles_1} << tile.log_1,
+                                  index_t{start.block() / tile.tiles_1} << tile.log_2, 0};
   const int size_1 = min(nest.counts[1] - corner[1], index_t{1} << tile.log_1);
   const int size_2 = min(nest.counts[2] - corner[2], index_t{1} << tile.log_2);
   const std::byte* const from = nest.from.at(corner);
@@ -131,8 +131,8 @@ void copy_words(gpu_backend on, const copy_nest& nest, index_t max_blocks) {
   if constexpr (sizeof(Word) >= 4) {
     if (nest.transposes() && nest.counts[0] == sizeof(Word) && nest.counts[3] == 1) {
       const transposed_tile<Word> tile(nest);
-      return launch(on, transpose_kernel<Word>, {index_t{tile.tiles_1} * tile.tiles_2, threads},
-                    nest, tile);
+      return launch(on, transpose_kernel<Word>,
+                    {index_t{tile.tiles_1} * tile.tiles_2, threads, sweep::either_way}, nest, tile);
     }
   }
   const nest_pieces pieces(nest, index_t{sizeof(Word)} << 30);
@@ -140,7 +140,8 @@ void copy_words(gpu_backend on, const copy_nest& nest, index_t max_blocks) {
     const copy_nest piece = pieces[k];
     const word_order<Word> order(piece);
     const index_t blocks = std::min(divide_up(order.count, words_per_block<Word>), max_blocks);
-    launch(on, copy_kernel<Word>, {blocks, threads}, piece.from, piece.to, order);
+    launch(on, copy_kernel<Word>, {blocks, threads, sweep::either_way}, piece.from, piece.to,
+           order);
   }
 }
 
