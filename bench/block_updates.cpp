@@ -33,7 +33,8 @@ struct samples {
   }
 
   /// Checks that Y now holds a x + b y + c z, with a coefficient for each column.
-  std::function<bool()> expect_sum(std::vector<T> a, std::vector<T> b, std::vector<T> d) const {
+  std::function<bool()> expect_sum(const std::vector<T>& a, const std::vector<T>& b,
+                                   const std::vector<T>& d) const {
     return expect([=](index_t j, wide x, wide y, wide z) {
       return reference{wide(a[j]) * x} + reference{wide(b[j]) * y} + reference{wide(d[j]) * z};
     });
@@ -177,7 +178,7 @@ peer curand_fill(block_case<T>& c) {
                                     CURAND_RNG_PSEUDO_PHILOX4_32_10);
   check_random(curandSetStream(generator.get(), c.q.stream()));
   return {"cuRAND Philox", [&] {
-            const std::size_t count = sizeof(T) / sizeof(real_t<T>) * c.n * c.k;
+            const std::size_t count = (complex_scalar<T> ? 2UL : 1UL) * c.n * c.k;
             auto* const reals = reinterpret_cast<real_t<T>*>(c.Y.data());
             if constexpr (std::is_same_v<real_t<T>, float>) {
               check_random(curandGenerateUniform(generator.get(), reals, count));

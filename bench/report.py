@@ -25,7 +25,8 @@ that the job must move, over the bandwidth measured in the same run. Data that f
 pass 100%.
 
 `krylite-bench --suite NAME` times the public interface and each of the peer's algorithms, in
-one process and on the same non-zero data. It checks every result, warms up, and keeps the median.
+one process and on the same non-zero data. It checks every result, warms up, lets krylite and the
+fastest peer take turns, and keeps the medians.
 GPU work is timed with events, and a peer's set-up is not timed. The raw figures are in
 [bench/results](../bench/results).
 
@@ -126,8 +127,11 @@ def section(suite: Suite) -> str:
         f"{suite.run['device']}: {', '.join(setting)}.\n",
         f"Means: {', '.join(means)}.\n",
     ]
-    for rule in suite.about.get("tables", [""]):
-        parts.append(grid([c for c in suite.cases if re.search(rule, f"{c.name}/{c.scalar}")]))
+    for title, rule in suite.about.get("tables", {}).items():
+        cases = [c for c in suite.cases if re.search(rule, f"{c.name}/{c.scalar}")]
+        parts.append(f"<details><summary>{title}</summary>\n\n{grid(cases)}\n</details>\n")
+    if "tables" not in suite.about:
+        parts.append(grid(suite.cases))
     return "\n".join(parts)
 
 

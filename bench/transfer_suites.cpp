@@ -100,9 +100,9 @@ class transfer_cases {
     const auto range = [&](block_view<double> x, index_t block) {
       return by_rows ? x.row_range(block * nb, nb) : x.column_range(block * nb, nb);
     };
-    std::vector<block_pair> blocks;
-    for (index_t b = 0; b < (by_rows ? m : n) / nb; ++b) {
-      blocks.push_back({range(A, b), range(parts[b % count], b / count)});
+    std::vector<block_pair> blocks((by_rows ? m : n) / nb);
+    for (index_t b = 0; b < std::ssize(blocks); ++b) {
+      blocks[b] = {range(A, b), range(parts[b % count], b / count)};
     }
 
     for (const way direction : {way::get, way::set}) {

@@ -147,6 +147,8 @@ TEST_P(Cuda, BlockOperationsAndPinnedCopiesReplay) {
       q,
       [&] {
         calls();
+        EXPECT_ERROR(copy_async(q, std::span(pageable).first(1), value), invalid_argument,
+                     "cannot capture");
         EXPECT_ERROR(copy_async(q, W, block_view(device::cpu(), pageable.data(), 5000, 3)),
                      invalid_argument, "cannot capture a copy of pageable memory");
       },
@@ -199,9 +201,12 @@ TEST_P(Cuda, ProductWithMoreThan2To31Entries) {
   std::iota(one_row.begin(), one_row.end(), 0);
 
   const auto offsets_on_gpu = on_queue(offsets);
-  const auto row_on_gpu = on_queue(one_row);
-  const block<std::int32_t> columns(q,
-                                    block_view(q.location(), row_on_gpu.data(), cols, rows, 1, 0));
+  block<std::int32_t> columns(q, cols, rows, layout::column_major, memory::local);
+  const auto all = columns.view();
+  copy(q, one_row, all.column(0));
+  for (index_t done = 1; done < rows; done *= 2) {
+    copy(q, all.column_range(0, done), all.column_range(done, done));
+  }
   const vector<float> values(q, rows * cols, 1), x(q, cols, 1);
   const csr_view A(q.location(), rows, cols, rows * cols, offsets_on_gpu.data(), columns.data(),
                    values.data());

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "placed_block.hpp"
 
 namespace krylite::test {
@@ -143,14 +145,14 @@ TEST_P(Elementwise, SelectionsOfOneBlockOverlapOnlyIfTheyShareElements) {
     const std::vector<double> values{1, 2, 3, 4, 5, 6, 7, 8};
     block<double> X(q, block_view(device::cpu(), values.data(), 2, 4), order);
     const auto middle = X.view().column_range(1, 2);
-    const selection outer(q, std::array{3, 0}), inner(q, std::array{1, 2}),
-        left(q, std::array{0, 1});
-    const selection top(q, std::array{0}), bottom(q, std::array{1});
+    const selection outer(q, {3, 0}), inner(q, {1, 2}), left(q, {0, 1});
+    const selection top(q, {0}), bottom(q, {1});
 
     axpy(q, 10, select_columns(X, outer), select_columns(X, inner));
     axpy(q, -1, middle, select_columns(X, outer));
     copy(q, select(X, top, left), select(X, bottom, left));
     scale(q, 2, select_rows(X, top));
+    EXPECT_THAT(to_host(q, select(X, top, outer)), ElementsAre(-132, -28));
     EXPECT_THAT(to_host(q, X), ElementsAre(-28, -14, 146, 73, 30, 26, -132, -76));
 
     EXPECT_ERROR(copy(q, select_columns(X, left), select_columns(X, inner)), invalid_argument,
@@ -161,11 +163,51 @@ TEST_P(Elementwise, SelectionsOfOneBlockOverlapOnlyIfTheyShareElements) {
   }
 }
 
+// Two random parts of one array, each with or without selections, against their sets of addresses.
+TEST(Overlap, IsExactForPartsOfOneArray) {
+  queue q(device::cpu());
+  std::mt19937 engine(1);
+  const auto below = [&](int n) { return static_cast<int>(engine() % n); };
+  std::vector<double> array(200);
+  int refused = 0;
+  for (int trial = 0; trial < 20'000; ++trial) {
+    const int step = 1 + below(3), pitch = 4 * step + below(4), rows = 1 + below(3),
+              cols = 1 + below(3);
+    const bool by_rows = below(2) == 0;
+    std::vector<selection> selections;
+    std::array<std::set<const double*>, 2> addresses;
+    const auto part = [&](std::set<const double*>& used) {
+      const bool selects = below(2) == 0;
+      std::array<int, 4> down{0, 1, 2, 3}, across = down;
+      if (selects) std::ranges::shuffle(down, engine), std::ranges::shuffle(across, engine);
+      const block_view parent(q.location(), &array[below(20)], selects ? 4 : rows,
+                              selects ? 4 : cols, by_rows ? pitch : step, by_rows ? step : pitch);
+      for (int k = 0; k < rows * cols; ++k) used.insert(&parent(down[k % rows], across[k / rows]));
+      if (!selects) return selected_view<double>(parent);
+      const selection first(q, std::span(down).first(rows)),
+          second(q, std::span(across).first(cols));
+      selections.insert(selections.end(), {first, second});
+      return select(parent, first, second);
+    };
+    const auto re = part(addresses[0]), im = part(addresses[1]);
+    const bool shared =
+        std::ranges::any_of(addresses[0], [&](auto p) { return addresses[1].contains(p); });
+    const block<double> x(q, rows, cols);
+    if (shared) {
+      ASSERT_THROW(split_complex(q, x, re, im), invalid_argument) << trial;
+    } else {
+      ASSERT_NO_THROW(split_complex(q, x, re, im)) << trial;
+    }
+    refused += shared;
+  }
+  EXPECT_GT(refused, 2000);
+}
+
 TEST_P(Elementwise, BadSelectionsAreRefused) {
-  EXPECT_ERROR(selection(q, std::array{1, -2}), invalid_argument, "the index -2 is negative");
-  EXPECT_ERROR(selection(q, std::array{70, 3, 70}), invalid_argument, "the index 70 occurs twice");
+  EXPECT_ERROR(selection(q, {1, -2}), invalid_argument, "the index -2 is negative");
+  EXPECT_ERROR(selection(q, {70, 3, 70}), invalid_argument, "the index 70 occurs twice");
   block<float> X(q, 5, 3);
-  const selection chosen(q, std::array{0, 3});
+  const selection chosen(q, {0, 3});
   EXPECT_EQ(select_rows(X, chosen).rows(), 2);
   EXPECT_ERROR(select_columns(X, chosen), invalid_argument, "no column 3 in a block of 3 columns");
 }

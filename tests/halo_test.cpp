@@ -52,6 +52,7 @@ TEST_P(Halo, BadListsAreRefused) {
   vector<double> messages(q, 4), too_few(q, 3);
   EXPECT_ERROR(pack_halo(q, lists, x.view().row_range(0, 7), messages), invalid_argument,
                "the lists name row 7 but x has 7 rows");
+  EXPECT_ERROR(lists.message(messages.view(), 0, 1), invalid_argument, "not 2 for each of 1");
   EXPECT_ERROR(pack_halo(q, lists, x, too_few), invalid_argument,
                "have 3 elements, not 2 for each");
   EXPECT_ERROR(pack_halo(q, lists, x, x.view().column(0).subvector(0, 4)), invalid_argument,

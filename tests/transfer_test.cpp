@@ -153,6 +153,8 @@ TEST_P(Transfer, BadOperandsAreRefusedBeforeAnyWrite) {
                invalid_argument, "the elements of the destination overlap");
   EXPECT_ERROR(copy(q, A.view().column_range(0, 2), A.view().column_range(1, 2)), invalid_argument,
                "the source overlaps the destination");
+  EXPECT_ERROR(copy(q, block_view(device::cpu(), values.data(), 2, 3, 1, 1), A), invalid_argument,
+               "the elements of the source overlap");
   EXPECT_ERROR(copy_raw(q, 0, bytes, bytes), invalid_argument, "the element size is 0");
   EXPECT_THAT(values, Each(99));
 }

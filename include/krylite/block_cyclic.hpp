@@ -1,7 +1,9 @@
 // Matrices dealt out over several queues, a block of rows or columns at a time.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
+#include <iterator>
 #include <ranges>
 #include <span>
 #include <vector>
@@ -41,9 +43,9 @@ void deal(Queues& queues, block_cyclic dealing, Whole& whole, Parts& parts, dire
           completion mode) {
   using view = block_view<const value_t<Whole>>;
   std::vector<queue*> addresses;
-  for (queue& q : queues) addresses.push_back(&q);
   std::vector<raw_block> blocks;
-  for (auto&& part : parts) blocks.emplace_back(view(part));
+  std::ranges::transform(queues, std::back_inserter(addresses), [](queue& q) { return &q; });
+  std::ranges::transform(parts, std::back_inserter(blocks), [](auto&& part) { return view(part); });
   copy_block_cyclic(addresses, dealing, view(whole), blocks, way, mode);
 }
 

@@ -2,7 +2,9 @@
 // views, except as temporaries.
 #pragma once
 
+#include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <krylite/elementwise.hpp>
 #include <krylite/memory.hpp>
@@ -107,5 +109,13 @@ class block {
   index_t cols_ = 0;
   layout order_ = layout::column_major;
 };
+
+/// The elements of a selected view on the host, column after column. Waits.
+template <class T>
+std::vector<std::remove_const_t<T>> to_host(queue& q, selected_view<T> x) {
+  block<std::remove_const_t<T>> compact(q, x.rows(), x.cols(), layout::column_major, memory::local);
+  krylite::copy(q, x, compact);
+  return krylite::to_host(q, compact);
+}
 
 }  // namespace krylite

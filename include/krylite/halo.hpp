@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include <krylite/memory.hpp>
@@ -31,26 +30,28 @@ class halo_lists {
  public:
   /// Peer p gets rows_of_peer[p], in that order. If there is a `permutation`, on the host or the
   /// queue's device, row r is stored at permutation[r]. Waits.
-  halo_lists(queue& q, std::span<const std::vector<std::int32_t>> rows_of_peer,
+  halo_lists(queue& q, const std::vector<std::vector<std::int32_t>>& rows_of_peer,
              vector_view<const std::int32_t> permutation = {});
 
   index_t peers() const { return std::ssize(offsets_) - 1; }
   /// The number of rows for all peers together.
   index_t size() const { return entries_.size(); }
 
-  /// A peer's part of the messages packed from a block of `cols` columns. It has no gaps.
-  template <dense Messages>
-  auto message(Messages& messages, index_t peer, index_t cols) const {
-    using element =
-        std::conditional_t<writable_dense<Messages>, value_t<Messages>, const value_t<Messages>>;
+  /// A peer's part of the messages packed from a block of `cols` columns.
+  template <detail::lasting_dense Messages>
+  vector_view<detail::element_t<Messages>> message(Messages&& messages, index_t peer,
+                                                   index_t cols) const {
+    const vector_view<detail::element_t<Messages>> all = messages;
     detail::check_part("message", peer, 1, peers());
-    const index_t rows = offsets_[peer + 1] - offsets_[peer];
-    return vector_view<element>(messages).subvector(offsets_[peer] * cols, rows * cols);
+    check_length("message", all.size(), cols);
+    return all.subvector(offsets_[peer] * cols, (offsets_[peer + 1] - offsets_[peer]) * cols);
   }
 
  private:
   template <scalar T>
   friend void detail::pack_halo(queue&, const halo_lists&, selected_view<const T>, vector_view<T>);
+
+  void check_length(const char* call, index_t length, index_t cols) const;
 
   std::vector<index_t> offsets_{0};
   buffer<index_t> offsets_on_device_;

@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstdint>
 #include <functional>
+#include <initializer_list>
 #include <memory>
 #include <span>
 #include <type_traits>
@@ -37,6 +38,12 @@ class selection {
  public:
   /// Waits.
   selection(queue& q, std::span<const std::int32_t> indices);
+  selection(queue& q, std::initializer_list<std::int32_t> indices)
+      : selection(q, std::span(indices.begin(), indices.size())) {}
+
+  /// Copies share the indices. There is no move, which would leave a selection without any.
+  selection(const selection&) = default;
+  selection& operator=(const selection&) = default;
 
   index_t size() const { return set_->indices.size(); }
 
@@ -44,7 +51,7 @@ class selection {
   const detail::index_set* set() const { return set_.get(); }
 
  private:
-  std::unique_ptr<const detail::index_set> set_;
+  std::shared_ptr<const detail::index_set> set_;
 };
 
 /// Chosen rows and columns of a block, or all of it. It borrows the block and the selections.
@@ -101,9 +108,12 @@ namespace detail {
 template <class X>
 concept lasting_dense = std::convertible_to<X, block_view<const value_t<X>>>;
 
+/// Const unless X can be written.
 template <dense X>
-using selected_from =
-    selected_view<std::conditional_t<writable_dense<X>, value_t<X>, const value_t<X>>>;
+using element_t = std::conditional_t<writable_dense<X>, value_t<X>, const value_t<X>>;
+
+template <dense X>
+using selected_from = selected_view<element_t<X>>;
 
 /// A parameter that refuses a temporary selection.
 using lasting_selection = std::reference_wrapper<const selection>;

@@ -9,7 +9,7 @@
 
 namespace krylite {
 
-halo_lists::halo_lists(queue& q, std::span<const std::vector<std::int32_t>> rows_of_peer,
+halo_lists::halo_lists(queue& q, const std::vector<std::vector<std::int32_t>>& rows_of_peer,
                        vector_view<const std::int32_t> permutation) {
   const detail::checker check("halo_lists", q);
   check.on_device_or_host({"the permutation", permutation});
@@ -36,6 +36,12 @@ halo_lists::halo_lists(queue& q, std::span<const std::vector<std::int32_t>> rows
   copy(q, offsets_, offsets_on_device_.view());
 }
 
+void halo_lists::check_length(const char* call, index_t length, index_t cols) const {
+  if (length == size() * cols) return;
+  detail::fail("{}: the messages have {} elements, not {} for each of {} columns", call, length,
+               size(), cols);
+}
+
 namespace detail {
 
 template <scalar T>
@@ -44,9 +50,7 @@ void pack_halo(queue& q, const halo_lists& lists, selected_view<const T> x,
   const checker check("pack_halo", q);
   check.require(lists.rows_needed_ <= x.rows(), "the lists name row {} but x has {} rows",
                 lists.rows_needed_ - 1, x.rows());
-  check.require(messages.size() == lists.size() * x.cols(),
-                "the messages have {} elements, not {} for each of {} columns", messages.size(),
-                lists.size(), x.cols());
+  lists.check_length("pack_halo", messages.size(), x.cols());
   check.input({"the halo list", lists.entries_.view()});
   check.input({"x", x});
   check.output({"the messages", messages});

@@ -29,6 +29,7 @@ __global__ __launch_bounds__(tile_threads, blocks_per_multiprocessor<Down>) void
     gate start, const __grid_constant__ tile_stream<T, const T> stream,
     patches<Down, Across> result, conjugation of_V, wide_t<T>* parts) {
   constexpr int octets = Down == 1 ? 1 : 2;
+  constexpr int unrolled = Down > 2 && !real_scalar<T> ? 1 : 2;
   using product = warp_product<wide_t<T>, octets>;
   if (!start.opens()) return;
   stream.begin(false);
@@ -61,7 +62,7 @@ __global__ __launch_bounds__(tile_threads, blocks_per_multiprocessor<Down>) void
       __syncthreads();
     }
     if (crew >= result.crews) return;
-#pragma unroll(Down > 2 && !real_scalar<T> ? 1 : 2)
+#pragma unroll unrolled
     for (int i = 4 * crew; i < rows; i += 4 * result.crews) {
       typename product::left a[Down / octets];
 #pragma unroll

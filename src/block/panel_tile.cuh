@@ -60,7 +60,7 @@ class panel_tile {
         first, tile, [](T* pack, number* slot) { __pipeline_memcpy_async(slot, pack, pack_bytes); },
         [](T* element, number* slot) {
 #pragma unroll
-          for (int part = 0; part < sizeof(T) / sizeof(R); ++part) {
+          for (int part = 0; part < (real_scalar<number> ? 1 : 2); ++part) {
             __pipeline_memcpy_async(reinterpret_cast<R*>(slot) + part,
                                     reinterpret_cast<const R*>(element) + part, sizeof(R));
           }

@@ -8,7 +8,7 @@ namespace krylite {
 
 selection::selection(queue& q, std::span<const std::int32_t> indices) {
   const detail::checker check("selection", q);
-  auto set = std::make_unique<detail::index_set>();
+  auto set = std::make_shared<detail::index_set>();
   if (!indices.empty()) {
     const auto [lowest, highest] = std::ranges::minmax(indices);
     check.require(lowest >= 0, "the index {} is negative", lowest);

@@ -108,7 +108,7 @@ matrix_market_header read_header(text_input& input) try {
       return header;
     }
   }
-  throw line_fault{"the file ends before the line with the sizes"};
+  throw line_fault{"the file ends before the line with the sizes (lines must end in LF or CRLF)"};
 } catch (const line_fault& fault) {
   input.fail_at(std::max<index_t>(input.lines_read(), 1), fault.cause);
 }

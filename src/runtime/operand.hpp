@@ -48,18 +48,18 @@ inline bool overlap(const operand& a, const operand& b) {
          interleaved_operands_overlap(a, b);
 }
 
-/// Whether element (i, j) of either parent, if both have one, is at the same address.
-inline bool parents_line_up(const operand& a, const operand& b) {
+inline bool same_parent(const operand& a, const operand& b) {
   const auto x = a.block.first_bytes;
   const auto y = b.block.first_bytes;
   return x.data() == y.data() && a.block.element_size == b.block.element_size &&
-         (std::max(x.rows(), y.rows()) == 1 || x.row_stride() == y.row_stride()) &&
-         (std::max(x.cols(), y.cols()) == 1 || x.col_stride() == y.col_stride());
+         x.rows() == y.rows() && x.cols() == y.cols() &&
+         (x.rows() == 1 || x.row_stride() == y.row_stride()) &&
+         (x.cols() == 1 || x.col_stride() == y.col_stride());
 }
 
 /// For operands of one shape: whether each element is at the same address in both.
 inline bool coincide(const operand& a, const operand& b) {
-  return parents_line_up(a, b) && a.chosen_rows == b.chosen_rows &&
+  return same_parent(a, b) && a.chosen_rows == b.chosen_rows &&
          a.chosen_columns == b.chosen_columns;
 }
 

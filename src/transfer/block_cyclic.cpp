@@ -44,7 +44,8 @@ void check_parts(const char* call, std::span<queue* const> queues, block_cyclic 
     check.require(A.empty() || !A.location().is_gpu(), "A is not on the host");
     check.input(part);
     check.disjoint(part, A);
-    check.distinct_elements(way == direction::to_host ? A : part);
+    check.distinct_elements(A);
+    check.distinct_elements(part);
     for (index_t h = 0; h < g && way == direction::to_device; ++h) {
       check.require(!overlap(part, {"", blocks[h]}), "{} overlaps part {}", name, h);
     }

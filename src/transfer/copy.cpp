@@ -16,21 +16,25 @@ namespace krylite::detail {
   check.same_shape(source, target);
   check.on_device_or_host(source);
   check.on_device_or_host(target);
+  check.distinct_elements(source);
   check.distinct_elements(target);
   check.same_or_disjoint(source, target);
-  if (source.empty()) return;
 
-  const copy_nest nest = copy_nest::between(from, to);
-  if (source.location() != target.location()) {
-    const direction way = target.location().is_gpu() ? direction::to_device : direction::to_host;
-    cross_link(std::array{transfer{&q, nest}}, way, mode);
-    if (mode == completion::wait) q.wait();
-    return;
+  const bool from_gpu = source.location().is_gpu();
+  const bool to_gpu = target.location().is_gpu();
+  if (!from_gpu && !to_gpu) q.wait();
+  if (!source.empty() && (from_gpu != to_gpu || !coincide(source, target))) {
+    const copy_nest nest = copy_nest::between(from, to);
+    if (from_gpu != to_gpu) {
+      cross_link(std::array{transfer{&q, nest}}, to_gpu ? direction::to_device : direction::to_host,
+                 mode);
+    } else if (to_gpu) {
+      dispatch(q, [&](auto on) { local_copy(on, nest); });
+    } else {
+      local_copy(cpu_backend{q}, nest);
+    }
   }
-  if (!source.location().is_gpu()) q.wait();
-  if (coincide(source, target)) return;
-  if (!source.location().is_gpu()) return local_copy(cpu_backend{q}, nest);
-  dispatch(q, [&](auto on) { local_copy(on, nest); });
+  if (from_gpu != to_gpu && mode == completion::wait) q.wait();
 }
 
 }  // namespace krylite::detail

@@ -87,9 +87,10 @@ void enqueue(queue& q, const copy_nest& any, direction way) {
 }
 
 /// `nest` follows the host's memory.
-bool goes_directly(const copy_nest& nest, direction way, completion mode) {
+bool goes_directly(queue& q, const copy_nest& nest, direction way, completion mode) {
   const index_t small_copy = way == direction::to_device ? small_upload : small_download;
-  if (nest.is_one_run() && nest.bytes() <= small_copy) return true;
+  const bool is_captured = mode == completion::enqueue && is_capturing(q.stream());
+  if (nest.is_one_run() && nest.bytes() <= small_copy && !is_captured) return true;
   const copy_nest host_work = through(nullptr, nest, device_side(way)).following(host_side(way));
   const bool has_long_runs = host_work.counts[0] >= shortest_direct_run;
   return (has_long_runs || mode == completion::enqueue) &&
@@ -98,14 +99,16 @@ bool goes_directly(const copy_nest& nest, direction way, completion mode) {
 
 /// A chunk from each transfer in turn, which keeps every link busy.
 std::vector<transfer> interleaved_chunks(std::span<const transfer> transfers, index_t chunk_bytes) {
-  std::vector<std::pair<index_t, transfer>> numbered;
-  for (const auto& [q, nest] : transfers) {
-    const nest_pieces pieces(nest, chunk_bytes);
-    for (index_t k = 0; k < pieces.count(); ++k) numbered.push_back({k, {q, pieces[k]}});
+  std::vector<transfer> chunks;
+  for (index_t k = 0, found = 1; found > 0; ++k) {
+    found = 0;
+    for (const auto& [q, nest] : transfers) {
+      const nest_pieces pieces(nest, chunk_bytes);
+      if (k >= pieces.count()) continue;
+      chunks.push_back({q, pieces[k]});
+      ++found;
+    }
   }
-  std::ranges::stable_sort(numbered, {}, &std::pair<index_t, transfer>::first);
-  std::vector<transfer> chunks(numbered.size());
-  std::ranges::transform(numbered, chunks.begin(), &std::pair<index_t, transfer>::second);
   return chunks;
 }
 
@@ -157,7 +160,7 @@ void cross_link(std::span<const transfer> transfers, direction way, completion m
   for (const auto& [q, any] : transfers) {
     const current_gpu selected(q->location());
     const copy_nest nest = any.following(host_side(way));
-    if (goes_directly(nest, way, mode)) {
+    if (goes_directly(*q, nest, way, mode)) {
       enqueue(*q, nest, way);
     } else {
       staged.push_back({q, nest});
