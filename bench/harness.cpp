@@ -82,8 +82,8 @@ void harness::compare(row label, const work& ours, const std::vector<peer>& peer
   const auto fastest = std::ranges::min_element(first_times);
   const peer& rival = peers.at(fastest - first_times.begin());
   std::vector<double> their_times{*fastest};
-  const int rounds = our_times.front() < 50 ? 7 : 3;
-  for (int round = 1; round < rounds; ++round) {
+  const int turns = std::max(rounds, our_times.front() < 50 ? 9 : 1);
+  for (int round = 1; round < turns; ++round) {
     our_times.push_back(time_us(q, ours));
     if (*fastest < very_slow_us) their_times.push_back(time_us(q, rival.call));
   }

@@ -79,6 +79,8 @@ class harness {
 
   queue q;
   const limits limit;
+  /// The least number of turns that each side gets.
+  int rounds = 3;
 
  private:
   std::regex filter_;

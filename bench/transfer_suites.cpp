@@ -65,7 +65,9 @@ class transfer_cases {
         suite_(std::move(suite)),
         pageable_(2 * most_bytes / element + 4096),
         pinned_(q, std::ssize(pageable_), memory::pinned),
-        on_gpu_(q, 2 * std::ssize(pageable_)) {}
+        on_gpu_(q, 2 * std::ssize(pageable_)) {
+    run.rounds = 9;  // the link and the host's memory are shared, so their speed wanders
+  }
 
   /// A vector whose elements are `on_host` and `on_gpu` apart.
   void time_vector(const std::string& name, memory kind, index_t bytes, index_t on_host,

@@ -61,12 +61,11 @@ void pack_messages(Backend on, vector_view<const halo_entry> entries, const inde
   // A thread reads a whole sector of a row. Where rows are not contiguous, more threads do better.
   constexpr int sector = 32 / sizeof(T);
   const auto gather = [&](auto rows) {
-    static const bool hw = getenv("HW");  // TEMP
-    if (hw && !indexed_of(x).is_row_major())
-      return gather_pieces<1>(on, entries, offsets, rows, native(messages));  // TEMP
-    if (!indexed_of(x).is_row_major())
-      return gather_pieces<2>(on, entries, offsets, rows, native(messages));
-    gather_pieces<sector>(on, entries, offsets, rows, native(messages));
+    if (indexed_of(x).is_row_major()) {
+      gather_pieces<sector>(on, entries, offsets, rows, native(messages));
+    } else {
+      gather_pieces<2>(on, entries, offsets, rows, native(messages));
+    }
   };
   with_accessors(gather, x);
 }

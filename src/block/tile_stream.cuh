@@ -25,6 +25,12 @@ __device__ T& tile_element(T* address) {
   return *static_cast<T*>(__builtin_assume_aligned(address, sizeof(T)));
 }
 
+/// 2048, 1792, 1536, ..., 128, 112, 96, ..., 32, 16, 8: whole passes of a block's threads, or
+/// nearly.
+inline int next_height(int height) {
+  return height == 16 ? 8 : height - std::max<int>(std::bit_floor(height - 1U) / 4, 16);
+}
+
 template <class T, class Second>
 struct tile_stream {
   static constexpr int stages = 3;
@@ -40,10 +46,9 @@ struct tile_stream {
                              indexed<Second> W, bool reads_W) {
     constexpr int reserved_per_block = 1024;
     const gpu_context& gpu = gpu_context_of(on.q);
-    const int room = gpu.shared_memory() / blocks - reserved_per_block;
+    const int room = (gpu.shared_memory() + reserved_per_block) / blocks - reserved_per_block;
     const index_t tallest = std::max<index_t>(V.rows() / gpu.multiprocessors(), 128);
-    // 2048, 1536, 1024, ..., 64, 48, 32, 16, 8
-    for (int height = 2048;; height -= height > 32 ? std::bit_floor(height - 1U) / 2 : height / 2) {
+    for (int height = 2048;; height = next_height(height)) {
       if (height > tallest) continue;
       const tile_stream stream{
           {V, height, width}, {W, height, static_cast<int>(W.cols())}, reads_W};
