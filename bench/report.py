@@ -26,9 +26,8 @@ pass 100%.
 
 `krylite-bench --suite NAME` times the public interface and each of the peer's algorithms, in
 one process and on the same non-zero data. It checks every result, warms up, lets krylite and the
-fastest peer take turns, and keeps the medians.
-GPU work is timed with events, and a peer's set-up is not timed. The raw figures are in
-[bench/results](../bench/results).
+fastest peer take turns, and keeps the medians. GPU work is timed with events, and a peer's set-up
+is not timed. The raw figures are in [bench/results](../bench/results).
 
 ![Each case's ratio, by suite](performance.svg)
 """
