@@ -2,7 +2,7 @@
 // register-blocked real product serves both kernels and every type, layout and selection.
 #include <algorithm>
 #include <array>
-#include <cstring>
+#include <cstdint>
 
 #include "block/panels.hpp"
 #include "runtime/parallel.hpp"
@@ -36,7 +36,9 @@ class packed {
   }
 
   void set(index_t i, index_t j, wide_t<T> value) {
-    std::memcpy(row(i) + j * parts<T>, &value, sizeof(value));
+    double* const element = row(i) + j * parts<T>;
+    element[0] = real(value);
+    if constexpr (parts<T> == 2) element[1] = imag(value);
   }
 
   /// For a right factor, whose complex row i becomes rows 2 i and 2 i + 1: what the real and the
@@ -76,18 +78,29 @@ void add_product(const Left& a, const Right& b, Result& c, index_t rows, index_t
   }
 }
 
+/// Calls visit(line, k, element) for each element of each line. The processor cannot follow dozens
+/// of lines by itself, so this asks for what lies `ahead` elements further on.
+template <class T, class Axis, class Visit>
+void visit_lines(T* data, Axis between, Axis along, index_t ahead, Visit visit) {
+  for (index_t line = 0; line < between.count; ++line) {
+    T* const start = data + between.offset(line);
+    if (along.list == nullptr && along.stride == 1) {
+      for (index_t k = 0; k < along.count; k += 64 / sizeof(T)) {
+        __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(start + k) + ahead * sizeof(T)), 0, 2);
+      }
+      for (index_t k = 0; k < along.count; ++k) visit(line, k, start[k]);
+    } else {
+      for (index_t k = 0; k < along.count; ++k) visit(line, k, start[along.offset(k)]);
+    }
+  }
+}
+
 /// Calls visit(i, j, element) in the order of x's memory.
 template <class T, class Visit>
 void visit_strip(indexed<T> x, Visit visit) {
-  if (x.is_row_major()) {
-    for (index_t i = 0; i < x.rows(); ++i) {
-      for (index_t j = 0; j < x.cols(); ++j) visit(i, j, x(i, j));
-    }
-  } else {
-    for (index_t j = 0; j < x.cols(); ++j) {
-      for (index_t i = 0; i < x.rows(); ++i) visit(i, j, x(i, j));
-    }
-  }
+  const index_t next_strip = strip_rows * x.down.stride;
+  if (x.is_row_major()) return visit_lines(x.data, x.down, x.across, next_strip, visit);
+  visit_lines(x.data, x.across, x.down, next_strip, [&](index_t j, index_t i, T& element) { visit(i, j, element); });
 }
 
 /// Cuts rows into tasks: long enough to pay for their small matrix, and not too many to add up.
@@ -113,7 +126,9 @@ void panel_product(Backend /*on*/, const panel_update<native_t<T>>& update) {
   const index_t depth = update.V.cols();
   const index_t width = update.W.cols();
   packed<number, panel_width * parts<T>, panel_width> C(depth * parts<T>, width);
+  std::array<number, panel_width> betas{};
   for (index_t k = 0; k < width; ++k) {
+    betas[k] = update.beta[k];
     const auto column = update.scaled_column(k);
     for (index_t m = 0; m < depth; ++m) C.set_as_right(m, k, column(m));
   }
@@ -127,7 +142,7 @@ void panel_product(Backend /*on*/, const panel_update<native_t<T>>& update) {
       packed<number, strip_rows, panel_width> product(rows, width);
       add_product(V, C, product, rows, depth * parts<T>);
       visit_strip(update.W.row_range(first, rows), [&](index_t i, index_t k, number& w) {
-        w = updated(product.get(i, k), update.beta[k], w);
+        w = updated(product.get(i, k), betas[k], w);
       });
     });
   });
