@@ -9,8 +9,9 @@
 namespace krylite::bench {
 
 limits measure_cpu_limits(queue& q) {
-  constexpr index_t n = index_t{1} << 27;
-  constexpr index_t piece = n / 64;
+  constexpr index_t quarter = 500'008;  // no power of two, so that streams use different cache sets
+  constexpr index_t piece = 4 * quarter;
+  constexpr index_t n = 64 * piece;
   constexpr double bytes = n * sizeof(std::uint64_t);
   buffer<std::uint64_t> source(q, n);
   buffer<std::uint64_t> target(q, n);
@@ -22,9 +23,12 @@ limits measure_cpu_limits(queue& q) {
   // Several streams at once keep more cache misses in flight than one does.
   const double read_us = time_us(q, [&] {
     std::uint64_t sum = 0;
-#pragma omp parallel for simd reduction(+ : sum)
-    for (index_t i = 0; i < n / 4; ++i)
-      sum += a[i] + a[i + n / 4] + a[i + n / 2] + a[i + n / 4 * 3];
+#pragma omp parallel for reduction(+ : sum)
+    for (index_t first = 0; first < n; first += piece) {
+      for (index_t i = first; i < first + quarter; ++i) {
+        sum += a[i] + a[i + quarter] + a[i + 2 * quarter] + a[i + 3 * quarter];
+      }
+    }
     b[0] = sum;
   });
   const double copy_us = time_us(q, [&] {

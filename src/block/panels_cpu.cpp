@@ -86,7 +86,9 @@ void visit_lines(T* data, Axis between, Axis along, index_t ahead, Visit visit) 
     T* const start = data + between.offset(line);
     if (along.list == nullptr && along.stride == 1) {
       for (index_t k = 0; k < along.count; k += 64 / sizeof(T)) {
-        __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(start + k) + ahead * sizeof(T)), 0, 2);
+        __builtin_prefetch(reinterpret_cast<const void*>(
+                               reinterpret_cast<std::uintptr_t>(start + k) + ahead * sizeof(T)),
+                           0, 2);
       }
       for (index_t k = 0; k < along.count; ++k) visit(line, k, start[k]);
     } else {
@@ -100,7 +102,8 @@ template <class T, class Visit>
 void visit_strip(indexed<T> x, Visit visit) {
   const index_t next_strip = strip_rows * x.down.stride;
   if (x.is_row_major()) return visit_lines(x.data, x.down, x.across, next_strip, visit);
-  visit_lines(x.data, x.across, x.down, next_strip, [&](index_t j, index_t i, T& element) { visit(i, j, element); });
+  visit_lines(x.data, x.across, x.down, next_strip,
+              [&](index_t j, index_t i, T& element) { visit(i, j, element); });
 }
 
 /// Cuts rows into tasks: long enough to pay for their small matrix, and not too many to add up.

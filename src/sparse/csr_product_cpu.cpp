@@ -15,11 +15,22 @@ struct simd {
   using type [[gnu::vector_size(4 * sizeof(R))]] = R;
 };
 
+/// A shorter row does not repay a second loop, whose end is a second branch to mispredict.
+constexpr index_t shortest_vector_row = 24;
+
 /// The sum of value[k] x[column[k]] over a row. Gather instructions are slower than single loads
 /// on most processors, so x is read an element at a time and only the arithmetic is vectorised.
 template <real_scalar R, class Vector>
 R row_sum(const R* value, const std::int32_t* column, index_t length, const Vector& x) {
   using four = typename simd<R>::type;
+  const auto scalar_sum = [&](index_t first) {
+    R sum = 0;
+#pragma GCC unroll 1
+    for (index_t k = first; k < length; ++k) sum += value[k] * x[column[k]];
+    return sum;
+  };
+  if (length < shortest_vector_row) return scalar_sum(0);
+
   four sums{};
   index_t k = 0;
   for (; k + 4 <= length; k += 4) {
@@ -27,9 +38,7 @@ R row_sum(const R* value, const std::int32_t* column, index_t length, const Vect
     std::memcpy(&a, value + k, sizeof a);
     sums += a * four{x[column[k]], x[column[k + 1]], x[column[k + 2]], x[column[k + 3]]};
   }
-  R rest = 0;
-  for (; k < length; ++k) rest += value[k] * x[column[k]];
-  return (sums[0] + sums[2]) + (sums[1] + sums[3]) + rest;
+  return (sums[0] + sums[2]) + (sums[1] + sums[3]) + scalar_sum(k);
 }
 
 /// Two entries at a time. The four real products of each are summed apart and combined once.
