@@ -78,6 +78,13 @@ void add_product(const Left& a, const Right& b, Result& c, index_t rows, index_t
   }
 }
 
+/// Asks for an element that may lie outside the array, where pointer arithmetic is undefined.
+template <class T>
+void prefetch(T* array, index_t position) {
+  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(array) + position * sizeof(T);
+  __builtin_prefetch(reinterpret_cast<void*>(address), 0, 2);  // NOLINT(performance-no-int-to-ptr)
+}
+
 /// Calls visit(line, k, element) for each element of each line. The processor cannot follow dozens
 /// of lines by itself, so this asks for what lies `ahead` elements further on.
 template <class T, class Axis, class Visit>
@@ -85,11 +92,7 @@ void visit_lines(T* data, Axis between, Axis along, index_t ahead, Visit visit) 
   for (index_t line = 0; line < between.count; ++line) {
     T* const start = data + between.offset(line);
     if (along.list == nullptr && along.stride == 1) {
-      for (index_t k = 0; k < along.count; k += 64 / sizeof(T)) {
-        __builtin_prefetch(reinterpret_cast<const void*>(
-                               reinterpret_cast<std::uintptr_t>(start + k) + ahead * sizeof(T)),
-                           0, 2);
-      }
+      for (index_t k = 0; k < along.count; k += 64 / sizeof(T)) prefetch(start, k + ahead);
       for (index_t k = 0; k < along.count; ++k) visit(line, k, start[k]);
     } else {
       for (index_t k = 0; k < along.count; ++k) visit(line, k, start[along.offset(k)]);
