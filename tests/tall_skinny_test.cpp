@@ -51,23 +51,39 @@ expected product_element(const placed_block<T>& V, const placed_block<T>& C, int
   return sum;
 }
 
+template <class T>
+void check_inner_products(queue& q, sizes n, placement v, placement w) {
+  placed_block<T> V(q, n.rows, n.m, v, 1), W(q, n.rows, n.k, w, 2);
+  placed_block<T> C(q, n.m, n.k, v == w ? placement::padded_columns : placement::by_rows, 3);
+  const T alpha = number<T>(2, -1);
+  const auto beta = random_values<T>(n.k, 4);
+  const bool conjugates = v != placement::by_rows;
+  inner_products(q, V.view(), W.view(), C.parent(), {.alpha = alpha, .beta = beta},
+                 conjugates ? conjugation::conjugate : conjugation::none);
+  const auto want = [&](index_t m, index_t k) {
+    expected sum = sum_of({exact(beta[k]) * C(m, k)});
+    for (int i = 0; i < n.rows; ++i) {
+      sum.add(exact(alpha) * (conjugates ? std::conj(V(i, m)) : V(i, m)) * W(i, k));
+    }
+    return sum;
+  };
+  EXPECT_TRUE(C.holds(want, roundings(n.rows)));
+}
+
 TEST_P(TallSkinny, InnerProducts) {
-  for_each_case([&]<class T>(T, sizes n, placement v, placement w) {
-    placed_block<T> V(q, n.rows, n.m, v, 1), W(q, n.rows, n.k, w, 2);
-    placed_block<T> C(q, n.m, n.k, v == w ? placement::padded_columns : placement::by_rows, 3);
-    const T alpha = number<T>(2, -1);
-    const auto beta = random_values<T>(n.k, 4);
-    const bool conjugates = v != placement::by_rows;
-    inner_products(q, V.view(), W.view(), C.parent(), {.alpha = alpha, .beta = beta},
-                   conjugates ? conjugation::conjugate : conjugation::none);
-    const auto want = [&](index_t m, index_t k) {
-      expected sum = sum_of({exact(beta[k]) * C(m, k)});
-      for (int i = 0; i < n.rows; ++i) {
-        sum.add(exact(alpha) * (conjugates ? std::conj(V(i, m)) : V(i, m)) * W(i, k));
+  for_each_case(
+      [&]<class T>(T, sizes n, placement v, placement w) { check_inner_products<T>(q, n, v, w); });
+}
+
+// Up to 2^21 terms go through a plain reduction. These have more, and reach each panel kernel.
+TEST_P(TallSkinny, InnerProductsByPanels) {
+  for_each_scalar([&]<class T>(T) {
+    for (const sizes n : {sizes{38'003, 8, 7}, {10'103, 16, 13}, {453, 70, 67}}) {
+      SCOPED_TRACE(testing::Message() << n.rows << " rows, " << n.m << "x" << n.k);
+      for (std::size_t k = 0; k < placements.size(); ++k) {
+        check_inner_products<T>(q, n, placements[k], placements[(k + 1) % placements.size()]);
       }
-      return sum;
-    };
-    EXPECT_TRUE(C.holds(want, roundings(n.rows)));
+    }
   });
 }
 
