@@ -62,7 +62,7 @@ bool harness::wants(const row& label) const {
 }
 
 void harness::compare(row label, const work& ours, const std::vector<peer>& peers,
-                      const work& reset, const std::function<bool()>& check) {
+                      const work& reset, const std::function<bool()>& check, int rounds) {
   const auto checked_time = [&](const std::string& who, const work& call) {
     reset();
     call();
@@ -74,27 +74,35 @@ void harness::compare(row label, const work& ours, const std::vector<peer>& peer
   };
 
   std::vector<double> our_times{checked_time("krylite", ours)};
-  std::vector<double> first_times(peers.size());
-  std::ranges::transform(peers, first_times.begin(),
-                         [&](const peer& p) { return checked_time(p.name, p.call); });
+  const peer* rival = nullptr;
+  std::vector<double> their_times;
+  for (const peer& p : peers) {
+    const double us = checked_time(p.name, p.call);
+    if (rival != nullptr && their_times.front() <= us) continue;
+    rival = &p;
+    their_times = {us};
+  }
 
   // Krylite and the fastest peer then take turns, so that a drift of the machine falls on both.
-  const auto fastest = std::ranges::min_element(first_times);
-  const peer& rival = peers.at(fastest - first_times.begin());
-  std::vector<double> their_times{*fastest};
+  const bool rival_repeats = rival != nullptr && their_times.front() < very_slow_us;
   const int turns = std::max(rounds, our_times.front() < 50 ? 9 : 1);
   for (int round = 1; round < turns; ++round) {
     our_times.push_back(time_us(q, ours));
-    if (*fastest < very_slow_us) their_times.push_back(time_us(q, rival.call));
+    if (rival_repeats) their_times.push_back(time_us(q, rival->call));
   }
   label.ours_us = median(our_times);
-  label.peer = rival.name;
-  label.peer_us = median(their_times);
+  if (rival != nullptr) {
+    label.peer = rival->name;
+    label.peer_us = median(their_times);
+  }
 
-  fmt::print("{:<10} {:<44} {:<4} {:>9.1f} us {:>4.0f}% of the limit  {:5.2f}x {} ({:.1f} us)\n",
-             label.suite, label.name, label.scalar, label.ours_us,
-             100 * label.limit_us / label.ours_us, *label.peer_us / label.ours_us, label.peer,
-             *label.peer_us);
+  const std::string against =
+      label.peer_us ? fmt::format("{:5.2f}x {} ({:.1f} us)", *label.peer_us / label.ours_us,
+                                  label.peer, *label.peer_us)
+                    : "the peer refuses it";
+  fmt::print("{:<10} {:<44} {:<4} {:>9.1f} us {:>4.0f}% of the limit  {}\n", label.suite,
+             label.name, label.scalar, label.ours_us, 100 * label.limit_us / label.ours_us,
+             against);
   std::fflush(stdout);
   rows_.push_back(std::move(label));
 }

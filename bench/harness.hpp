@@ -71,16 +71,14 @@ class harness {
   bool wants(const row& label) const;
 
   /// Times our call and each peer, and records the fastest peer. Before each, `reset` runs; after
-  /// one call of it, `check` must find the result right.
+  /// one call of it, `check` must find the result right. Each side gets at least `rounds` turns.
   void compare(row label, const work& ours, const std::vector<peer>& peers, const work& reset,
-               const std::function<bool()>& check);
+               const std::function<bool()>& check, int rounds = 3);
 
   const std::vector<row>& rows() const { return rows_; }
 
   queue q;
   const limits limit;
-  /// The least number of turns that each side gets.
-  int rounds = 3;
 
  private:
   std::regex filter_;

@@ -65,9 +65,7 @@ class transfer_cases {
         suite_(std::move(suite)),
         pageable_(2 * most_bytes / element + 4096),
         pinned_(q, std::ssize(pageable_), memory::pinned),
-        on_gpu_(q, 2 * std::ssize(pageable_)) {
-    run.rounds = 9;  // the link and the host's memory are shared, so their speed wanders
-  }
+        on_gpu_(q, 2 * std::ssize(pageable_)) {}
 
   /// A vector whose elements are `on_host` and `on_gpu` apart.
   void time_vector(const std::string& name, memory kind, index_t bytes, index_t on_host,
@@ -179,7 +177,8 @@ class transfer_cases {
         return end_of(blocks[b].on_host) == end_of(blocks[b].on_gpu);
       });
     };
-    run_.compare(label, ours, {theirs}, reset, check_blocks);
+    constexpr int rounds = 9;  // the link and the host's memory are shared, so their speed wanders
+    run_.compare(label, ours, {theirs}, reset, check_blocks, rounds);
   }
 
   harness& run_;
