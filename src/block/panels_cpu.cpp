@@ -164,7 +164,7 @@ block_view<wide_t<native_t<T>>> panel_gram(Backend on, scratch& frame, indexed<c
                           frame.take<wide_t<number>>(tasks.count() * elements).data(),
                           tasks.count(), elements, layout::row_major);
 
-  // It forms the transpose, W^T conj(V): W is the one that often has a single column.
+  // It forms the transpose, W^T conj(V), whose rows are the columns of the result.
   run_tasks(tasks.count(), [&](index_t task) {
     packed<number, panel_width, strip_rows> left(W.cols(), strip_rows);
     packed<number, strip_rows * parts<T>, panel_width> right(strip_rows * parts<T>, V.cols());
