@@ -1,5 +1,5 @@
-// Copies within a device, and between the host and a GPU. Any strides will do, and the gaps of the
-// destination are never written.
+// Copies within a device, and between the host and a GPU. Any strides that keep the elements
+// apart will do, and the gaps of the destination are never written.
 #pragma once
 
 #include <concepts>

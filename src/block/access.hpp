@@ -30,9 +30,7 @@ struct indexed {
 
   constexpr index_t rows() const { return down.count; }
   constexpr index_t cols() const { return across.count; }
-  bool is_row_major() const {
-    return cols() > 1 && std::abs(across.stride) < std::abs(down.stride);
-  }
+  bool is_row_major() const { return rows_are_runs(cols(), down.stride, across.stride); }
   constexpr T& operator()(index_t i, index_t j) const {
     return data[down.offset(i) + across.offset(j)];
   }

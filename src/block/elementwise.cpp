@@ -55,9 +55,7 @@ template <scalar T>
 template <scalar T>
 [[gnu::flatten]] void elementwise<T>::conjugate(queue& q, output y) {
   check_update<T>("conjugate", q, {"y", y}, {}, {});
-  if constexpr (complex_scalar<T>) {
-    dispatch(q, [&]<class B>(B on) { elementwise_kernels<T, B>::conjugate(on, y); });
-  }
+  dispatch(q, [&]<class B>(B on) { elementwise_kernels<T, B>::conjugate(on, y); });
 }
 
 template <scalar T>

@@ -51,6 +51,10 @@ struct parts_of {
   constexpr place operator()(index_t i, index_t j) const { return {re(i, j), im(i, j)}; }
 };
 
+struct conjugated {
+  constexpr auto operator()(auto z) const { return conj(z); }
+};
+
 /// Uniform on (-0.5, 0.5]. The leading bits become the fraction of a number in [1, 2), and the
 /// subtraction is exact, so all devices agree.
 template <class R>
@@ -97,8 +101,9 @@ void elementwise_kernels<T, Backend>::copy(Backend on, input x, output y) {
 }
 
 template <scalar T, class Backend>
-void elementwise_kernels<T, Backend>::conjugate(Backend on, output y) {
-  assign(on, y, [] KRYLITE_DEVICE(native_t<T> y_ij) { return conj(y_ij); }, y);
+void elementwise_kernels<T, Backend>::conjugate([[maybe_unused]] Backend on,
+                                                [[maybe_unused]] output y) {
+  if constexpr (complex_scalar<T>) assign(on, y, conjugated(), y);
 }
 
 template <scalar T, class Backend>

@@ -56,7 +56,7 @@ void reduction_kernels<T, Backend>::dotc(Backend on, input x, input y, vector_vi
   with_accessors([&](auto... xy) { column_dots(on, shape_of(x), xy..., native(result)); }, x, y);
 }
 
-// All columns advance together, so a vector that several pairs share comes from memory once.
+// All columns advance together, so a vector that several pairs share mostly comes from the cache.
 template <scalar T, class Backend>
 void reduction_kernels<T, Backend>::dotc_pairs(Backend on, std::span<const vector_pair<T>> pairs,
                                                vector_view<T> result) {

@@ -46,11 +46,15 @@ struct shape {
   layout order;
 };
 
+inline bool rows_are_runs(index_t cols, index_t row_stride, index_t col_stride) {
+  return cols > 1 && std::abs(col_stride) < std::abs(row_stride);
+}
+
 /// Follows memory, unless that makes for very short runs.
 inline shape shape_of(index_t rows, index_t cols, index_t row_stride, index_t col_stride) {
   constexpr index_t short_run = 32;
-  const bool rows_are_runs = std::abs(col_stride) < std::abs(row_stride);
-  const bool by_rows = cols > 1 && (rows_are_runs || rows < short_run);
+  const bool by_rows =
+      rows_are_runs(cols, row_stride, col_stride) || (cols > 1 && rows < short_run);
   return {rows, cols, by_rows ? layout::row_major : layout::column_major};
 }
 

@@ -50,10 +50,4 @@ constexpr T scaled_or_zero(T b, const T& y) {
   return b * (b == T{} ? T{} : y);
 }
 
-/// x + b y, which does not read y if b is zero.
-template <class T>
-constexpr T add_scaled(T x, T b, const T& y) {
-  return b == T{} ? x : x + b * y;
-}
-
 }  // namespace krylite::detail

@@ -15,6 +15,11 @@ namespace krylite::detail {
 inline constexpr int warp_size = 32;
 inline constexpr unsigned whole_warp = 0xffffffff;
 
+/// Elements that a thread loads before it uses the first. An H100 needs about 48 KB in flight on
+/// each multiprocessor.
+template <class Element>
+inline constexpr int batch_of = sizeof(Element) <= 4 ? 8 : 4;
+
 /// Whether a kernel may be launched while the one before it still runs, which hides most of the gap
 /// between small kernels. Every architecture compiled for must have it, and graphs need CUDA 12.3.
 inline constexpr bool launches_overlap =

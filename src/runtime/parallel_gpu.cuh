@@ -16,10 +16,6 @@ using backend = gpu_backend;
 
 inline constexpr int block_threads = 256;
 
-/// Elements that a thread loads before it uses the first. An H100 needs about 48 KB in flight on
-/// each multiprocessor.
-template <class Element>
-inline constexpr int batch_of = sizeof(Element) <= 4 ? 8 : 4;
 /// Floats are summed as doubles, so a term of that size may stand for half the bytes.
 template <class Sum>
 inline constexpr int batch_of_terms = sizeof(Sum) <= 8 ? 8 : 4;

@@ -39,13 +39,13 @@ struct column_epilogue {
   constexpr fused_dots<T> finish_row(index_t i, T product) const {
     if constexpr (Fused) {
       const T xi = reads_x ? x[i] : T{};
-      const T yi = add_scaled(*alpha * add_scaled(product, -*shift, xi), *beta, y[i]);
+      const T yi = *alpha * (product - scaled_or_zero(*shift, xi)) + scaled_or_zero(*beta, y[i]);
       y[i] = yi;
-      if (z.size() > 0) z[i] = add_scaled(*eta * yi, *delta, z[i]);
+      if (z.size() > 0) z[i] = *eta * yi + scaled_or_zero(*delta, z[i]);
       return {conj(widen(xi)) * widen(yi), squared_magnitude(widen(yi)),
               squared_magnitude(widen(xi))};
     } else {
-      y[i] = add_scaled(*alpha * product, *beta, y[i]);
+      y[i] = *alpha * product + scaled_or_zero(*beta, y[i]);
       return {};
     }
   }

@@ -20,21 +20,19 @@ namespace krylite::detail {
   check.distinct_elements(target);
   check.same_or_disjoint(source, target);
 
-  const bool from_gpu = source.location().is_gpu();
   const bool to_gpu = target.location().is_gpu();
-  if (!from_gpu && !to_gpu) q.wait();
-  if (!source.empty() && (from_gpu != to_gpu || !coincide(source, target))) {
-    const copy_nest nest = copy_nest::between(from, to);
-    if (from_gpu != to_gpu) {
-      cross_link(std::array{transfer{&q, nest}}, to_gpu ? direction::to_device : direction::to_host,
-                 mode);
-    } else if (to_gpu) {
-      dispatch(q, [&](auto on) { local_copy(on, nest); });
-    } else {
-      local_copy(cpu_backend{q}, nest);
+  if (source.location().is_gpu() != to_gpu) {
+    if (!source.empty()) {
+      cross_link(std::array{transfer{&q, copy_nest::between(from, to)}},
+                 to_gpu ? direction::to_device : direction::to_host, mode);
     }
+    if (mode == completion::wait) q.wait();
+    return;
   }
-  if (from_gpu != to_gpu && mode == completion::wait) q.wait();
+  if (!to_gpu) q.wait();
+  if (source.empty() || coincide(source, target)) return;
+  const copy_nest nest = copy_nest::between(from, to);
+  to_gpu ? dispatch(q, [&](auto on) { local_copy(on, nest); }) : local_copy(cpu_backend{q}, nest);
 }
 
 }  // namespace krylite::detail

@@ -13,12 +13,8 @@ namespace {
 
 constexpr int threads = 256;
 
-/// Words that a thread loads before it stores the first.
 template <class Word>
-constexpr int batch = sizeof(Word) <= 4 ? 8 : 4;
-
-template <class Word>
-constexpr int words_per_block = threads * batch<Word>;
+constexpr int words_per_block = threads * batch_of<Word>;
 
 /// Numbers the words of a nest in the order of its loops.
 template <class Word>
@@ -47,17 +43,17 @@ __global__ __launch_bounds__(threads) void copy_kernel(gate start, copy_nest::si
   if (!start.opens()) return;
   for (unsigned first = start.block() * words_per_block<Word> + threadIdx.x; first < order.count;
        first += gridDim.x * words_per_block<Word>) {
-    Word words[batch<Word>];
-    Word* places[batch<Word>];
+    Word words[batch_of<Word>];
+    Word* places[batch_of<Word>];
 #pragma unroll
-    for (int k = 0; k < batch<Word>; ++k) {
+    for (int k = 0; k < batch_of<Word>; ++k) {
       const unsigned n = first + k * threads;
       const copy_nest::extents position = order[n];
       places[k] = reinterpret_cast<Word*>(to.at(position));
       if (n < order.count) words[k] = *reinterpret_cast<const Word*>(from.at(position));
     }
 #pragma unroll
-    for (int k = 0; k < batch<Word>; ++k) {
+    for (int k = 0; k < batch_of<Word>; ++k) {
       if (first + k * threads < order.count) *places[k] = words[k];
     }
   }
