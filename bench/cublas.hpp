@@ -4,10 +4,10 @@
 #include <complex>
 #include <memory>
 #include <string>
-#include <tuple>
 
 #include <cublas_v2.h>
 
+#include "blas_options.hpp"
 #include "harness.hpp"
 
 namespace krylite::bench {
@@ -23,7 +23,10 @@ std::shared_ptr<cublasContext> make_cublas_handle(queue& q, cublasPointerMode_t 
 template <scalar T>
 class cublas {
  public:
-  cublas(queue& q, cublasPointerMode_t scalars) : handle_(make_cublas_handle(q, scalars)) {}
+  static constexpr const char* name = "cuBLAS";
+
+  explicit cublas(queue& q, cublasPointerMode_t scalars = CUBLAS_POINTER_MODE_HOST)
+      : handle_(make_cublas_handle(q, scalars)) {}
 
   void axpy(auto... a) const { call(cublasSaxpy, cublasDaxpy, cublasCaxpy, cublasZaxpy, a...); }
   void scal(auto... a) const { call(cublasSscal, cublasDscal, cublasCscal, cublasZscal, a...); }
@@ -39,7 +42,36 @@ class cublas {
          cublasZgemvStridedBatched, a...);
   }
 
+  // For complex numbers, the symmetric routines and ger stand for their conjugating kin.
+  void gbmv(auto... a) const { call(cublasSgbmv, cublasDgbmv, cublasCgbmv, cublasZgbmv, a...); }
+  void symv(auto... a) const { call(cublasSsymv, cublasDsymv, cublasChemv, cublasZhemv, a...); }
+  void sbmv(auto... a) const { call(cublasSsbmv, cublasDsbmv, cublasChbmv, cublasZhbmv, a...); }
+  void spmv(auto... a) const { call(cublasSspmv, cublasDspmv, cublasChpmv, cublasZhpmv, a...); }
+  void trmv(auto... a) const { call(cublasStrmv, cublasDtrmv, cublasCtrmv, cublasZtrmv, a...); }
+  void tbmv(auto... a) const { call(cublasStbmv, cublasDtbmv, cublasCtbmv, cublasZtbmv, a...); }
+  void tpmv(auto... a) const { call(cublasStpmv, cublasDtpmv, cublasCtpmv, cublasZtpmv, a...); }
+  void trsv(auto... a) const { call(cublasStrsv, cublasDtrsv, cublasCtrsv, cublasZtrsv, a...); }
+  void tbsv(auto... a) const { call(cublasStbsv, cublasDtbsv, cublasCtbsv, cublasZtbsv, a...); }
+  void tpsv(auto... a) const { call(cublasStpsv, cublasDtpsv, cublasCtpsv, cublasZtpsv, a...); }
+  void ger(auto... a) const { call(cublasSger, cublasDger, cublasCgerc, cublasZgerc, a...); }
+  void syr(auto... a) const { call(cublasSsyr, cublasDsyr, cublasCher, cublasZher, a...); }
+  void spr(auto... a) const { call(cublasSspr, cublasDspr, cublasChpr, cublasZhpr, a...); }
+  void syr2(auto... a) const { call(cublasSsyr2, cublasDsyr2, cublasCher2, cublasZher2, a...); }
+  void spr2(auto... a) const { call(cublasSspr2, cublasDspr2, cublasChpr2, cublasZhpr2, a...); }
+
  private:
+  static cublasOperation_t for_cuda(operation op) {
+    return op == operation::none        ? CUBLAS_OP_N
+           : op == operation::transpose ? CUBLAS_OP_T
+                                        : CUBLAS_OP_C;
+  }
+  static cublasFillMode_t for_cuda(triangle part) {
+    return part == triangle::lower ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
+  }
+  static cublasDiagType_t for_cuda(diagonal d) {
+    return d == diagonal::unit ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT;
+  }
+
   template <class Argument>
   static auto for_cuda(Argument argument) {
     if constexpr (complex_scalar<T> && std::is_convertible_v<Argument, const T*>) {
@@ -51,8 +83,7 @@ class cublas {
   }
 
   void call(auto s, auto d, auto c, auto z, auto... arguments) const {
-    constexpr int which = 2 * complex_scalar<T> + (sizeof(real_t<T>) == 8);
-    check_blas(std::get<which>(std::tuple(s, d, c, z))(handle_.get(), for_cuda(arguments)...));
+    check_blas(for_type<T>(s, d, c, z)(handle_.get(), for_cuda(arguments)...));
   }
 
   std::shared_ptr<cublasContext> handle_;

@@ -88,7 +88,8 @@ void harness::compare(row label, const work& ours, const std::vector<peer>& peer
   const int turns = std::max(rounds, our_times.front() < 50 ? 9 : 1);
   for (int round = 1; round < turns; ++round) {
     our_times.push_back(time_us(q, ours));
-    if (rival_repeats) their_times.push_back(time_us(q, rival->call));
+    if (rival_repeats && (round < rounds || their_times.front() < sample_us))
+      their_times.push_back(time_us(q, rival->call));
   }
   label.ours_us = median(our_times);
   if (rival != nullptr) {

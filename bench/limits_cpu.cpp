@@ -1,6 +1,5 @@
 // The CPU's bandwidths, measured without krylite's kernels.
 #include <cstdint>
-#include <cstring>
 
 #include <krylite/memory.hpp>
 
@@ -14,11 +13,9 @@ limits measure_cpu_limits(queue& q) {
   constexpr index_t n = 64 * piece;
   constexpr double bytes = n * sizeof(std::uint64_t);
   buffer<std::uint64_t> source(q, n);
-  buffer<std::uint64_t> target(q, n);
   std::uint64_t* const a = source.data();
-  std::uint64_t* const b = target.data();
 #pragma omp parallel for
-  for (index_t i = 0; i < n; ++i) a[i] = b[i] = i;
+  for (index_t i = 0; i < n; ++i) a[i] = i;
 
   // Several streams at once keep more cache misses in flight than one does.
   const double read_us = time_us(q, [&] {
@@ -29,11 +26,12 @@ limits measure_cpu_limits(queue& q) {
         sum += a[i] + a[i + quarter] + a[i + 2 * quarter] + a[i + 3 * quarter];
       }
     }
-    b[0] = sum;
+    a[0] = sum;
   });
+  // In place, because a plain copy also reads its destination.
   const double copy_us = time_us(q, [&] {
 #pragma omp parallel for
-    for (index_t i = 0; i < n; i += piece) std::memcpy(b + i, a + i, piece * sizeof(*a));
+    for (index_t i = 0; i < n; ++i) ++a[i];
   });
   return {.read = bytes / read_us, .copy = 2 * bytes / copy_us};
 }

@@ -38,8 +38,12 @@ constexpr std::array suites{
     suite{"block", device::gpu(), block_suite},
     suite{"block-wide", device::gpu(), block_wide_suite},
     suite{"block-more", device::gpu(), block_more_suite},
+    suite{"level2", device::gpu(), level2_suite},
+    suite{"band", device::gpu(), band_suite},
+    suite{"level2-more", device::gpu(), level2_more_suite},
 #endif
-    suite{"cpu-csr", device::cpu(), cpu_csr_suite}};
+    suite{"cpu-csr", device::cpu(), cpu_csr_suite},
+    suite{"cpu-dense", device::cpu(), cpu_dense_suite}};
 
 json versions([[maybe_unused]] device where) {
 #if KRYLITE_HAS_CUDA
@@ -50,7 +54,8 @@ json versions([[maybe_unused]] device where) {
             {"cuSPARSE", cusparse_version()}};
   }
 #endif
-  return {{"krylite", KRYLITE_VERSION}, {"Eigen", eigen_version()}};
+  return {
+      {"krylite", KRYLITE_VERSION}, {"Eigen", eigen_version()}, {"OpenBLAS", openblas_version()}};
 }
 
 json results_of(const harness& run) {

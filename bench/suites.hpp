@@ -27,4 +27,15 @@ void block_wide_suite(harness& run, const std::string& suite);
 /// Odd and tiny sizes, coefficients on the host, and selected views.
 void block_more_suite(harness& run, const std::string& suite);
 
+/// The full and packed routines.
+void level2_suite(harness& run, const std::string& suite);
+/// The band routines.
+void band_suite(harness& run, const std::string& suite);
+/// Tall, wide, odd and unaligned operands, and other bands.
+void level2_more_suite(harness& run, const std::string& suite);
+
+/// Level 2 and block vectors on the CPU.
+void cpu_dense_suite(harness& run, const std::string& suite);
+std::string openblas_version();
+
 }  // namespace krylite::bench

@@ -20,6 +20,13 @@ set(gpu_sources
     transfer/ring.cpp
     block/panel_gram_gpu.cu
     block/panel_product_gpu.cu
+    level2/band_product_gpu.cu
+    level2/narrow_solve_gpu.cu
+    level2/product_gpu.cu
+    level2/row_product_gpu.cu
+    level2/solve_gpu.cu
+    level2/symmetric_product_gpu.cu
+    level2/update_gpu.cu
     sparse/csr_product_gpu.cu)
 
 add_library(krylite SHARED
@@ -41,6 +48,11 @@ add_library(krylite SHARED
     block/reductions.cpp
     block/selection.cpp
     block/tall_skinny.cpp
+    level2/level2.cpp
+    level2/matrix_view.cpp
+    level2/product_cpu.cpp
+    level2/solve_cpu.cpp
+    level2/update_cpu.cpp
     sparse/csr.cpp
     sparse/csr_product_cpu.cpp
     sparse/multiply.cpp
@@ -67,7 +79,8 @@ target_include_directories(krylite PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(krylite PUBLIC cxx_std_20)
-target_compile_options(krylite PRIVATE -fno-semantic-interposition)
+target_compile_options(krylite PRIVATE -fno-semantic-interposition
+                       -Wno-psabi)  # vector types pass only between inline functions
 target_link_options(krylite PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(krylite PROPERTIES
     VERSION ${PROJECT_VERSION}

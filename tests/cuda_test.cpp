@@ -159,6 +159,58 @@ TEST_P(Cuda, BlockOperationsAndPinnedCopiesReplay) {
       });
 }
 
+TEST_P(Cuda, Level2ReplaysOnNewData) {
+  const index_t n = 2100;
+  block<double> A(q, n, n);
+  vector<double> x(q, n), y(q, n), alpha(q, 1);
+  const auto band = band_view(q.location(), A.data(), n, n, {.below = 2}, n);
+  const auto calls = [&] {
+    symmetric_matrix_rank_1_update(q, alpha, x, A, triangle::lower);
+    symmetric_matrix_vector_product(q, A, triangle::lower, x, y, {alpha});
+    matrix_vector_product(q, A, y, x, {alpha, 1});
+    triangular_matrix_vector_product(q, A, triangle::upper, diagonal::unit, x);
+    triangular_matrix_vector_solve(q, A, triangle::lower, diagonal::unit, x);
+    triangular_matrix_vector_solve(q, band, triangle::lower, diagonal::unit, x);
+  };
+  const auto reset = [&](int round) {
+    fill_random(q, round, A);
+    scale(q, 1e-3, A);
+    fill_random(q, round + 10, x);
+    fill(q, 1e-3 * round, alpha);
+  };
+  calls();
+  capture_and_replay(q, calls, reset, [&](int round) {
+    const std::vector<double> replayed = to_host(q, x);
+    reset(round);
+    calls();
+    EXPECT_EQ(replayed, to_host(q, x));
+  });
+}
+
+TEST_P(Cuda, Level2WithMoreThan2To31Elements) {
+  if (q.available_memory() < 10e9) GTEST_SKIP() << "needs 10 GB";
+  const index_t m = 65'536, n = 32'769;
+  block<float> A(q, m, n);
+  vector<float> x(q, n, 1), y(q, m, 1);
+  matrix_rank_1_update(q, 1, y, x, A);
+  matrix_vector_product(q, A, x, y);
+  EXPECT_THAT(to_host(q, y), Each(32'769));
+  fill(q, 1, y);
+  matrix_vector_product(q, transposed(A), y, x);
+  EXPECT_THAT(to_host(q, x), Each(65'536));
+
+  // This triangle has 2^31 + 2^15 elements.
+  vector<float> ones(q, m, 1);
+  for (const triangle part : {triangle::lower, triangle::upper}) {
+    const auto packed = packed_view(q.location(), A.data(), m, part);
+    symmetric_matrix_vector_product(q, packed, part, ones, y);
+    EXPECT_THAT(to_host(q, y), Each(65'536));
+    triangular_matrix_vector_product(q, packed, part, diagonal::stored, ones, y);
+    triangular_matrix_vector_solve(q, packed, part, diagonal::stored, y);
+    EXPECT_THAT(to_host(q, y), Each(1));
+  }
+}
+
 TEST_P(Cuda, PinnedCopiesOnlyEnqueueAndLaterCopiesFollowThem) {
   constexpr index_t n = 100'000;
   vector<double> x(q, n, 5), y(q, n);

@@ -37,4 +37,14 @@ class coefficient {
 template <class T>
 using in_coefficient = std::type_identity_t<coefficient<T>>;
 
+/// output = alpha product + beta output. Where beta is zero, the output is not read.
+template <scalar T>
+struct scaling {
+  coefficient<T> alpha = 1;
+  coefficient<T> beta = 0;
+};
+
+template <class T>
+using in_scaling = std::type_identity_t<scaling<T>>;
+
 }  // namespace krylite

@@ -10,7 +10,9 @@
 #include <krylite/error.hpp>
 #include <krylite/generate.hpp>
 #include <krylite/halo.hpp>
+#include <krylite/level2.hpp>
 #include <krylite/matrix_market.hpp>
+#include <krylite/matrix_view.hpp>
 #include <krylite/memory.hpp>
 #include <krylite/operator.hpp>
 #include <krylite/queue.hpp>

@@ -25,4 +25,6 @@ concept scalar = real_scalar<T> || complex_scalar<T>;
 template <scalar T>
 using real_t = decltype(std::real(T{}));
 
+enum class conjugation { conjugate, none };
+
 }  // namespace krylite

@@ -3,25 +3,11 @@
 // in a fixed order, and does not wait.
 #pragma once
 
-#include <type_traits>
-
 #include <krylite/coefficient.hpp>
 #include <krylite/queue.hpp>
 #include <krylite/selection.hpp>
 
 namespace krylite {
-
-/// output = alpha product + beta output. Where beta is zero, the output is not read.
-template <scalar T>
-struct scaling {
-  coefficient<T> alpha = 1;
-  coefficient<T> beta = 0;
-};
-
-template <class T>
-using in_scaling = std::type_identity_t<scaling<T>>;
-
-enum class conjugation { conjugate, none };
 
 namespace detail {
 

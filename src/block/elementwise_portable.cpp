@@ -12,10 +12,34 @@
 
 namespace krylite::detail {
 
+template <class T>
+bool is_gapless_by_rows(selected_view<T> x) {
+  return x.is_whole() && x.parent().col_stride() == 1 && x.parent().row_stride() == x.cols();
+}
+template <class T>
+bool is_gapless_by_rows(const coefficient<T>& a) {
+  return !a.is_array() || a.values().size() == 1;
+}
+
+template <class T>
+selected_view<T> as_one_column(selected_view<T> x) {
+  return vector_view(x.location(), x.parent().data(), x.rows() * x.cols());
+}
+template <class T>
+const coefficient<T>& as_one_column(const coefficient<T>& a) {
+  return a;
+}
+
 /// y(i, j) = function(each operand's element (i, j), or its coefficient of column j)
 template <class T, class Function, class... Operands>
 [[gnu::flatten]] void assign(backend on, selected_view<T> y, Function function,
                              const Operands&... operands) {
+  if constexpr (!backend::is_gpu) {
+    // The CPU's vector instructions need long runs.
+    if (y.cols() > 1 && is_gapless_by_rows(y) && (is_gapless_by_rows(operands) && ...)) {
+      return assign(on, as_one_column(y), function, as_one_column(operands)...);
+    }
+  }
   scratch frame(on.q);
   const auto in_reach = [&]<class Operand>(const Operand& x) {
     if constexpr (std::is_same_v<Operand, coefficient<T>>) {
@@ -51,7 +75,7 @@ struct parts_of {
   constexpr place operator()(index_t i, index_t j) const { return {re(i, j), im(i, j)}; }
 };
 
-struct conjugated {
+struct conjugation_of {
   constexpr auto operator()(auto z) const { return conj(z); }
 };
 
@@ -71,7 +95,7 @@ struct random_block {
 
   constexpr auto in_column(index_t j) const {
     return [stream = random_bits(seed, j)](index_t i) {
-      using R = decltype(real(T{}));
+      using R = part_t<T>;
       const std::uint64_t bits = random_bits(stream, i);
       const std::uint64_t more_bits = sizeof(R) == 4 ? bits << 32 : random_bits(bits, 0);
       return from_parts<T>(centred<R>(bits), centred<R>(more_bits));
@@ -103,7 +127,7 @@ void elementwise_kernels<T, Backend>::copy(Backend on, input x, output y) {
 template <scalar T, class Backend>
 void elementwise_kernels<T, Backend>::conjugate([[maybe_unused]] Backend on,
                                                 [[maybe_unused]] output y) {
-  if constexpr (complex_scalar<T>) assign(on, y, conjugated(), y);
+  if constexpr (complex_scalar<T>) assign(on, y, conjugation_of(), y);
 }
 
 template <scalar T, class Backend>

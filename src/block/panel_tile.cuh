@@ -9,6 +9,7 @@
 
 #include "block/access.hpp"
 #include "runtime/launch.cuh"
+#include "runtime/shared_memory.cuh"
 
 namespace krylite::detail {
 
@@ -55,16 +56,9 @@ class panel_tile {
 
   /// Starts to fetch the rows from `first` on.
   __device__ void load(index_t first, number* tile) const {
-    using R = decltype(real(number{}));
     for_each_move(
         first, tile, [](T* pack, number* slot) { __pipeline_memcpy_async(slot, pack, pack_bytes); },
-        [](T* element, number* slot) {
-#pragma unroll
-          for (int part = 0; part < (real_scalar<number> ? 1 : 2); ++part) {
-            __pipeline_memcpy_async(reinterpret_cast<R*>(slot) + part,
-                                    reinterpret_cast<const R*>(element) + part, sizeof(R));
-          }
-        });
+        [](T* element, number* slot) { fetch_async(element, slot); });
   }
 
   __device__ void store(index_t first, number* tile) const {

@@ -40,9 +40,4 @@ template <scalar T, class Backend>
 block_view<wide_t<native_t<T>>> panel_gram(Backend on, scratch& frame, indexed<const native_t<T>> V,
                                            indexed<const native_t<T>> W, conjugation of_V);
 
-template <class T>
-constexpr T conj_if(conjugation choice, T x) {
-  return choice == conjugation::conjugate ? conj(x) : x;
-}
-
 }  // namespace krylite::detail

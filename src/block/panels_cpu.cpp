@@ -2,7 +2,6 @@
 // register-blocked real product serves both kernels and every type, layout and selection.
 #include <algorithm>
 #include <array>
-#include <cstdint>
 
 #include "block/panels.hpp"
 #include "runtime/parallel.hpp"
@@ -14,15 +13,13 @@ constexpr index_t strip_rows = 32;
 constexpr int tile_rows = 4;
 constexpr int tile_cols = 8;
 
-template <class T>
-constexpr int parts = real_scalar<T> ? 1 : 2;
-
 /// A small row-major matrix of doubles. A complex element takes two neighbours of a row.
 template <class T, index_t MaxRows, index_t MaxCols>
 class packed {
  public:
   /// Zeros.
-  packed(index_t rows, index_t cols) : pitch_(round_up(cols * parts<T>, tile_cols)) {
+  packed(index_t rows, index_t cols)
+      : pitch_(round_up(cols * part_count<T>, cols * part_count<T> <= 4 ? 4 : tile_cols)) {
     std::fill_n(reals_.begin(), round_up(rows, tile_rows) * pitch_, 0.0);
   }
 
@@ -31,58 +28,54 @@ class packed {
   const double* row(index_t i) const { return &reals_[i * pitch_]; }
 
   wide_t<T> get(index_t i, index_t j) const {
-    const double* const element = row(i) + j * parts<T>;
-    return from_parts<wide_t<T>>(element[0], element[parts<T> - 1]);
+    const double* const element = row(i) + j * part_count<T>;
+    return from_parts<wide_t<T>>(element[0], element[part_count<T> - 1]);
   }
 
   void set(index_t i, index_t j, wide_t<T> value) {
-    double* const element = row(i) + j * parts<T>;
+    double* const element = row(i) + j * part_count<T>;
     element[0] = real(value);
-    if constexpr (parts<T> == 2) element[1] = imag(value);
+    if constexpr (part_count<T> == 2) element[1] = imag(value);
   }
 
   /// For a right factor, whose complex row i becomes rows 2 i and 2 i + 1: what the real and the
   /// imaginary part of the left factor multiply.
   void set_as_right(index_t i, index_t j, wide_t<T> value) {
-    set(i * parts<T>, j, value);
-    if constexpr (parts<T> == 2) set(2 * i + 1, j, {-value.im, value.re});
+    set(i * part_count<T>, j, value);
+    if constexpr (part_count<T> == 2) set(2 * i + 1, j, {-value.im, value.re});
   }
 
  private:
-  alignas(32) std::array<double, MaxRows * MaxCols * parts<T>> reals_;
+  alignas(32) std::array<double, MaxRows * MaxCols * part_count<T>> reals_;
   index_t pitch_;
 };
 
-/// c += a b, where a has `rows` rows and `depth` real columns.
-template <class Left, class Right, class Result>
-void add_product(const Left& a, const Right& b, Result& c, index_t rows, index_t depth) {
+template <int Quads, class Left, class Right, class Result>
+void add_tiles(const Left& a, const Right& b, Result& c, index_t rows, index_t depth) {
   using quad [[gnu::vector_size(32), gnu::may_alias]] = double;
   for (index_t i = 0; i < rows; i += tile_rows) {
-    for (index_t j = 0; j < c.pitch(); j += tile_cols) {
-      quad sums[tile_rows][2] = {};
+    for (index_t j = 0; j < c.pitch(); j += 4 * Quads) {
+      quad sums[tile_rows][Quads] = {};
       for (index_t k = 0; k < depth; ++k) {
         const quad* const right = reinterpret_cast<const quad*>(b.row(k) + j);
-#pragma GCC unroll 4
-        for (int r = 0; r < tile_rows; ++r) {
-          sums[r][0] += a.row(i + r)[k] * right[0];
-          sums[r][1] += a.row(i + r)[k] * right[1];
+#pragma GCC unroll 8
+        for (int n = 0; n < tile_rows * Quads; ++n) {
+          sums[n / Quads][n % Quads] += a.row(i + n / Quads)[k] * right[n % Quads];
         }
       }
-#pragma GCC unroll 4
-      for (int r = 0; r < tile_rows; ++r) {
-        quad* const result = reinterpret_cast<quad*>(c.row(i + r) + j);
-        result[0] += sums[r][0];
-        result[1] += sums[r][1];
+#pragma GCC unroll 8
+      for (int n = 0; n < tile_rows * Quads; ++n) {
+        reinterpret_cast<quad*>(c.row(i + n / Quads) + j)[n % Quads] += sums[n / Quads][n % Quads];
       }
     }
   }
 }
 
-/// Asks for an element that may lie outside the array, where pointer arithmetic is undefined.
-template <class T>
-void prefetch(T* array, index_t position) {
-  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(array) + position * sizeof(T);
-  __builtin_prefetch(reinterpret_cast<void*>(address), 0, 2);  // NOLINT(performance-no-int-to-ptr)
+/// c += a b, where a has `rows` rows and `depth` real columns.
+template <class Left, class Right, class Result>
+void add_product(const Left& a, const Right& b, Result& c, index_t rows, index_t depth) {
+  if (c.pitch() < tile_cols) return add_tiles<1>(a, b, c, rows, depth);
+  add_tiles<tile_cols / 4>(a, b, c, rows, depth);
 }
 
 /// Calls visit(line, k, element) for each element of each line. The processor cannot follow dozens
@@ -100,11 +93,17 @@ void visit_lines(T* data, Axis between, Axis along, index_t ahead, Visit visit) 
   }
 }
 
-/// Calls visit(i, j, element) in the order of x's memory.
+/// Shorter rows would not pay for a loop.
+template <class T>
+bool goes_by_rows(indexed<T> x) {
+  return x.is_row_major() && x.cols() >= 8;
+}
+
+/// Calls visit(i, j, element), mostly in the order of x's memory.
 template <class T, class Visit>
 void visit_strip(indexed<T> x, Visit visit) {
   const index_t next_strip = strip_rows * x.down.stride;
-  if (x.is_row_major()) return visit_lines(x.data, x.down, x.across, next_strip, visit);
+  if (goes_by_rows(x)) return visit_lines(x.data, x.down, x.across, next_strip, visit);
   visit_lines(x.data, x.across, x.down, next_strip,
               [&](index_t j, index_t i, T& element) { visit(i, j, element); });
 }
@@ -124,34 +123,58 @@ struct row_tasks {
   }
 };
 
-}  // namespace
+/// A factor of the product V C, or of its transpose C^T V^T. Element (i, j) is that of V or C.
+template <class T, bool IsLeft, bool IsTransposed, index_t MaxRows, index_t MaxCols>
+struct packed_factor {
+  static constexpr int depth = IsLeft ? 1 : part_count<T>;
+  packed<T, (IsTransposed ? MaxCols : MaxRows) * depth, IsTransposed ? MaxRows : MaxCols> matrix;
 
-template <scalar T, class Backend>
-void panel_product(Backend /*on*/, const panel_update<native_t<T>>& update) {
-  using number = native_t<T>;
+  packed_factor(index_t rows, index_t cols)
+      : matrix((IsTransposed ? cols : rows) * depth, IsTransposed ? rows : cols) {}
+
+  void set(index_t i, index_t j, wide_t<T> value) {
+    if (IsTransposed) std::swap(i, j);
+    IsLeft ? matrix.set(i, j, value) : matrix.set_as_right(i, j, value);
+  }
+};
+
+/// The transposed product suits column-major panels, whose strips then pack by plain copies.
+template <bool IsTransposed, class T>
+void multiply_strips(const panel_update<T>& update) {
   const index_t depth = update.V.cols();
   const index_t width = update.W.cols();
-  packed<number, panel_width * parts<T>, panel_width> C(depth * parts<T>, width);
-  std::array<number, panel_width> betas{};
+  packed_factor<T, IsTransposed, IsTransposed, panel_width, panel_width> C(depth, width);
+  std::array<T, panel_width> betas{};
   for (index_t k = 0; k < width; ++k) {
     betas[k] = update.beta[k];
     const auto column = update.scaled_column(k);
-    for (index_t m = 0; m < depth; ++m) C.set_as_right(m, k, column(m));
+    for (index_t m = 0; m < depth; ++m) C.set(m, k, column(m));
   }
 
   const row_tasks tasks{update.V.rows()};
   run_tasks(tasks.count(), [&](index_t task) {
-    packed<number, strip_rows, panel_width> V(strip_rows, depth);
+    packed_factor<T, !IsTransposed, IsTransposed, strip_rows, panel_width> V(strip_rows, depth);
     tasks.for_each_strip(task, [&](index_t first, index_t rows) {
       visit_strip(update.V.row_range(first, rows),
-                  [&](index_t i, index_t m, number v) { V.set(i, m, widen(v)); });
-      packed<number, strip_rows, panel_width> product(rows, width);
-      add_product(V, C, product, rows, depth * parts<T>);
-      visit_strip(update.W.row_range(first, rows), [&](index_t i, index_t k, number& w) {
-        w = updated(product.get(i, k), betas[k], w);
+                  [&](index_t i, index_t m, T v) { V.set(i, m, widen(v)); });
+      packed_factor<T, true, IsTransposed, strip_rows, panel_width> W(strip_rows, width);
+      if constexpr (IsTransposed) {
+        add_product(C.matrix, V.matrix, W.matrix, width, depth * part_count<T>);
+      } else {
+        add_product(V.matrix, C.matrix, W.matrix, rows, depth * part_count<T>);
+      }
+      visit_strip(update.W.row_range(first, rows), [&](index_t i, index_t k, T& w) {
+        w = updated(IsTransposed ? W.matrix.get(k, i) : W.matrix.get(i, k), betas[k], w);
       });
     });
   });
+}
+
+}  // namespace
+
+template <scalar T, class Backend>
+void panel_product(Backend /*on*/, const panel_update<native_t<T>>& update) {
+  goes_by_rows(update.V) ? multiply_strips<false>(update) : multiply_strips<true>(update);
 }
 
 template <scalar T, class Backend>
@@ -167,7 +190,8 @@ block_view<wide_t<native_t<T>>> panel_gram(Backend on, scratch& frame, indexed<c
   // It forms the transpose, W^T conj(V), whose rows are the columns of the result.
   run_tasks(tasks.count(), [&](index_t task) {
     packed<number, panel_width, strip_rows> left(W.cols(), strip_rows);
-    packed<number, strip_rows * parts<T>, panel_width> right(strip_rows * parts<T>, V.cols());
+    packed<number, strip_rows * part_count<number>, panel_width> right(
+        strip_rows * part_count<number>, V.cols());
     packed<number, panel_width, panel_width> sums(W.cols(), V.cols());
     tasks.for_each_strip(task, [&](index_t first, index_t rows) {
       visit_strip(W.row_range(first, rows),
@@ -175,7 +199,7 @@ block_view<wide_t<native_t<T>>> panel_gram(Backend on, scratch& frame, indexed<c
       visit_strip(V.row_range(first, rows), [&](index_t i, index_t m, number v) {
         right.set_as_right(i, m, conj_if(of_V, widen(v)));
       });
-      add_product(left, right, sums, W.cols(), rows * parts<T>);
+      add_product(left, right, sums, W.cols(), rows * part_count<number>);
     });
     for (index_t e = 0; e < elements; ++e) result(task, e) = sums.get(e / V.cols(), e % V.cols());
   });

@@ -26,8 +26,24 @@ void column_norms(backend on, shape s, Input x, vector_view<float> result) {
       KRYLITE_DEVICE(index_t j, double sum) { result[j] = static_cast<float>(std::sqrt(sum)); });
 }
 
+/// On the CPU, a plain sum is four times as fast. Its result tells whether that was safe.
+template <class Input>
+bool try_plain_norms(backend on, shape s, Input x, vector_view<double> result) {
+  bool is_safe = true;
+  reduce_columns<double>(
+      on, s, [=](index_t i, index_t j) { return squared_magnitude(x(i, j)); },
+      [&](index_t j, double sum) {
+        result[j] = std::sqrt(sum);
+        is_safe &= sum >= 0x1p-900 && is_finite(sum);
+      });
+  return is_safe;
+}
+
 template <class Input>
 void column_norms(backend on, shape s, Input x, vector_view<double> result) {
+  if constexpr (!backend::is_gpu) {
+    if (try_plain_norms(on, s, x, result)) return;
+  }
   reduce_columns<square_sum>(
       on, s, [=] KRYLITE_DEVICE(index_t i, index_t j) { return square_sum::of(x(i, j)); },
       [=] KRYLITE_DEVICE(index_t j, square_sum sum) { result[j] = sum.root(); });

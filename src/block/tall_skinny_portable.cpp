@@ -1,5 +1,6 @@
 // Cuts tall-skinny products into panels, and does those that are too thin for the panel kernels.
 #include <algorithm>
+#include <functional>
 
 #include "block/formula.hpp"
 #include "block/kernels.hpp"
@@ -78,6 +79,20 @@ void thin_products(backend on, layout order, Input V, Input W, conjugation of_V,
                       });
 }
 
+/// V^H w on the CPU, in a form that its compiler turns into vector instructions.
+template <class Input, class T>
+void dots_with_one(backend on, layout order, Input V, Input w, conjugation of_V,
+                   small_result<T> result) {
+  const auto sum_with = [&](auto of_element) {
+    reduce_columns<wide_t<T>>(
+        on, {V.rows(), V.cols(), order},
+        [=](index_t i, index_t m) { return of_element(widen(V(i, m))) * widen(w(i, 0)); },
+        [=](index_t m, wide_t<T> sum) { result.store(m, 0, sum); });
+  };
+  if (of_V == conjugation::none) return sum_with(std::identity());
+  sum_with([](wide_t<T> v) { return conj(v); });
+}
+
 /// For a V of one column. The one row of C is then a coefficient like the others.
 template <class T, class Input, class Output>
 void outer_product(backend on, const panel_update<T>& update, Input V, Output W) {
@@ -111,14 +126,18 @@ void tall_skinny_kernels<T, Backend>::inner_products(Backend on, input V, input 
   if (C.empty()) return;
 
   // The panel kernel takes a second launch, and pays for it only by reading each column once.
-  constexpr index_t few_terms = 2 << 20;
+  constexpr index_t few_terms = Backend::is_gpu ? 2 << 20 : 0;
   if (W.cols() == 1 || std::max<index_t>(V.rows(), 1) <= few_terms / C.rows() / C.cols()) {
     const small_result<native_t<T>> result{native(C), alpha, beta};
     const layout order = shape_of(V).order;
     const auto multiply = [&](auto... blocks) {
-      if (order == layout::row_major || V.cols() == 1)
-        return thin_products<1>(on, order, blocks..., of_V, result);
-      thin_products<4>(on, order, blocks..., of_V, result);
+      if constexpr (!Backend::is_gpu) {
+        dots_with_one(on, order, blocks..., of_V, result);
+      } else if (order == layout::row_major || V.cols() == 1) {
+        thin_products<1>(on, order, blocks..., of_V, result);
+      } else {
+        thin_products<4>(on, order, blocks..., of_V, result);
+      }
     };
     return with_accessors(multiply, V, W);
   }

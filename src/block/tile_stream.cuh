@@ -10,20 +10,9 @@
 
 #include "block/panel_tile.cuh"
 #include "runtime/launch.cuh"
+#include "runtime/shared_memory.cuh"
 
 namespace krylite::detail {
-
-template <class T>
-__device__ T* dynamic_shared_memory() {
-  extern __shared__ uint4 dynamic_words[];
-  return reinterpret_cast<T*>(dynamic_words);
-}
-
-/// An element of a tile, which unlike one of a panel is aligned to its whole size.
-template <class T>
-__device__ T& tile_element(T* address) {
-  return *static_cast<T*>(__builtin_assume_aligned(address, sizeof(T)));
-}
 
 /// 2048, 1792, 1536, ..., 128, 112, 96, ..., 32, 16, 8: whole passes of a block's threads, or
 /// nearly.

@@ -14,6 +14,8 @@ namespace krylite::detail {
 /// A queue whose kind is known. The parallel primitives are overloaded on it.
 template <bool IsGpu>
 struct backend_of {
+  static constexpr bool is_gpu = IsGpu;
+
   queue& q;
   const int* skip = nullptr;
 

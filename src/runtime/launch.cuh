@@ -52,6 +52,8 @@ struct grid {
   int threads;
   sweep order = sweep::forwards;
   int shared_bytes = 0;
+  /// A kernel that also has static shared memory gives the most that any of its launches asks for.
+  int most_shared_bytes = 0;
 };
 
 template <class... Parameters, class... Arguments>
@@ -60,9 +62,9 @@ void launch(gpu_backend on, void (*kernel)(gate, Parameters...), grid size,
   if (size.blocks == 0) return;
   gpu_context& gpu = gpu_context_of(on.q);
   gpu.swept_backwards = size.order == sweep::either_way && !gpu.swept_backwards;
-  if (size.shared_bytes > 0) {
-    check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                    gpu.shared_memory()),
+  if (constexpr int always_granted = 32 << 10; size.shared_bytes > always_granted) {
+    const int most = size.most_shared_bytes > 0 ? size.most_shared_bytes : gpu.shared_memory();
+    check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most),
                "reserving shared memory");
   }
   cudaLaunchAttribute overlap{};
@@ -120,6 +122,27 @@ __device__ Sum warp_sum(Sum value) {
     value = value + shuffle(value, lane() ^ distance);
   }
   return value;
+}
+
+/// Lane k < Count gets the sum of values[k] over the warp. The lanes first trade halves of their
+/// arrays, so this takes hardly more shuffles than one sum does.
+template <class Sum, int Count>
+__device__ Sum warp_sums(Sum (&values)[Count]) {
+#pragma unroll
+  for (int half = Count / 2; half > 0; half /= 2) {
+    const bool keeps_upper = (lane() & half) != 0;
+#pragma unroll
+    for (int k = 0; k < half; ++k) {
+      const Sum lower = values[k], upper = values[k + half];
+      values[k] =
+          (keeps_upper ? upper : lower) + shuffle(keeps_upper ? lower : upper, lane() ^ half);
+    }
+  }
+#pragma unroll
+  for (int distance = Count; distance < warp_size; distance *= 2) {
+    values[0] = values[0] + shuffle(values[0], lane() ^ distance);
+  }
+  return values[0];
 }
 
 /// Thread t < lanes gets the sum over threads t, t + lanes, t + 2 lanes and so on.

@@ -73,6 +73,16 @@ constexpr complex<R> conj(complex<R> z) {
   return {z.re, -z.im};
 }
 
+template <class T>
+constexpr T conj_if(conjugation choice, T x) {
+  return choice == conjugation::conjugate ? conj(x) : x;
+}
+
+/// Two conjugations in a row.
+constexpr conjugation combined(conjugation a, conjugation b) {
+  return a == b ? conjugation::none : conjugation::conjugate;
+}
+
 /// A real T drops the imaginary part.
 template <class T, real_scalar R>
 constexpr T from_parts(R re, [[maybe_unused]] R im) {
@@ -95,6 +105,23 @@ constexpr complex<double> widen(complex<R> z) {
 
 template <class T>
 using wide_t = decltype(widen(T{}));
+
+template <class T>
+using part_t = decltype(real(T{}));
+
+template <class T>
+inline constexpr int part_count = sizeof(T) / sizeof(part_t<T>);
+
+/// c - a b
+template <real_scalar R>
+constexpr R minus_product(R c, R a, R b) {
+  return multiply_add(-a, b, c);
+}
+template <class R>
+constexpr complex<R> minus_product(complex<R> c, complex<R> a, complex<R> b) {
+  return {multiply_add(a.im, b.im, multiply_add(-a.re, b.re, c.re)),
+          multiply_add(-a.re, b.im, multiply_add(-a.im, b.re, c.im))};
+}
 
 template <class T>
 constexpr auto squared_magnitude(T x) {

@@ -119,16 +119,16 @@ void stage(std::span<const transfer> transfers, direction way) {
     if (way == direction::to_device) q->wait();  // earlier work may be writing the source
     total += nest.bytes();
   }
-  const index_t slots = std::clamp<index_t>(2 * std::ssize(transfers), 4, 64);
+  const index_t least_slots = std::clamp<index_t>(2 * std::ssize(transfers), 4, 64);
   const index_t chunk_bytes = std::bit_floor<std::size_t>(std::min(
-      std::clamp(total / 8, smallest_chunk, largest_chunk), staging_ring::capacity / slots));
+      std::clamp(total / 8, smallest_chunk, largest_chunk), staging_ring::capacity / least_slots));
   const std::vector<transfer> chunks = interleaved_chunks(transfers, chunk_bytes);
   const index_t count = std::ssize(chunks);
-  staging_ring ring(*transfers.front().q, slots, chunk_bytes);
+  const index_t slots = std::min(count, staging_ring::capacity / chunk_bytes);
+  staging_ring ring(*transfers.front().q, way, slots, chunk_bytes);
 
   const auto on_host = [&](index_t k) {
-    const auto& [q, nest] = chunks[k];
-    local_copy(cpu_backend{*q}, through(ring.await(k).data, nest, device_side(way)));
+    host_copy(through(ring.await(k).data, chunks[k].nest, device_side(way)), caching_for(total));
   };
   const auto on_device = [&](index_t k) {
     const auto& [q, nest] = chunks[k];
@@ -145,7 +145,7 @@ void stage(std::span<const transfer> transfers, direction way) {
     }
     for (index_t k = 0; k < slots; ++k) ring.await(k);
   } else {
-    for (index_t k = 0; k < std::min(slots, count); ++k) on_device(k);
+    for (index_t k = 0; k < slots; ++k) on_device(k);
     for (index_t k = 0; k < count; ++k) {
       on_host(k);
       if (k + slots < count) on_device(k + slots);

@@ -6,6 +6,16 @@
 
 namespace krylite::detail {
 
+/// Whether what the host writes should stay in its caches.
+enum class caching { keep, bypass };
+
+/// A job of this size would push its own results out of the caches.
+constexpr caching caching_for(index_t bytes) {
+  return bytes >= 32 << 20 ? caching::bypass : caching::keep;
+}
+
+void host_copy(const copy_nest& nest, caching destination);
+
 void local_copy(cpu_backend on, const copy_nest& nest);
 void local_copy(gpu_backend on, const copy_nest& nest);
 

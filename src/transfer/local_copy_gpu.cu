@@ -6,6 +6,7 @@
 
 #include "runtime/divisor.cuh"
 #include "runtime/launch.cuh"
+#include "runtime/shared_memory.cuh"
 #include "transfer/local_copy.hpp"
 
 namespace krylite::detail {
@@ -109,9 +110,7 @@ __global__ __launch_bounds__(threads) void transpose_kernel(gate start, copy_nes
     const Word* const word = reinterpret_cast<const Word*>(from + i * nest.from.steps[1]) + j;
     __pipeline_memcpy_async(&slots[tile.slot(i, j)], word, sizeof(Word));
   }
-  __pipeline_commit();
-  __pipeline_wait_prior(0);
-  __syncthreads();
+  await_fetches();
 #pragma unroll
   for (int k = 0; k < count; ++k) {
     const int n = k * threads + threadIdx.x;

@@ -3,12 +3,14 @@
 #include <mutex>
 #include <utility>
 
+#include "runtime/backend.hpp"
+
 namespace krylite::detail {
 namespace {
 
 struct shelf {
   std::mutex mutex;
-  std::vector<buffer<std::byte>> buffers;
+  std::vector<staging_ring::pinned_buffer> buffers;
 };
 
 /// Never destroyed, so a copy works from a static destructor too.
@@ -17,19 +19,25 @@ shelf& spares() {
   return *instance;
 }
 
-buffer<std::byte> borrow(queue& q) {
+staging_ring::pinned_buffer borrow(queue& q) {
   const std::scoped_lock lock(spares().mutex);
   auto& buffers = spares().buffers;
-  if (buffers.empty()) return {q, staging_ring::capacity, memory::pinned};
-  buffer<std::byte> last = std::move(buffers.back());
+  if (buffers.empty()) return {{q, staging_ring::capacity, memory::pinned}};
+  staging_ring::pinned_buffer last = std::move(buffers.back());
   buffers.pop_back();
   return last;
 }
 
 }  // namespace
 
-staging_ring::staging_ring(queue& q, index_t slot_count, index_t slot_bytes) : memory_(borrow(q)) {
-  for (index_t k = 0; k < slot_count; ++k) slots_.push_back({memory_.data() + k * slot_bytes, {}});
+staging_ring::staging_ring(queue& q, direction way, index_t slot_count, index_t slot_bytes)
+    : memory_(borrow(q)) {
+  index_t& position = memory_.position;
+  position = way == direction::to_host ? round_up(position, slot_bytes) : 0;
+  for (index_t k = 0; k < slot_count; ++k, position += slot_bytes) {
+    position %= capacity;
+    slots_.push_back({memory_.bytes.data() + position, {}});
+  }
 }
 
 staging_ring::~staging_ring() {
