@@ -26,7 +26,7 @@ selected_view<T> as_one_column(selected_view<T> x) {
   return vector_view(x.location(), x.parent().data(), x.rows() * x.cols());
 }
 template <class T>
-const coefficient<T>& as_one_column(const coefficient<T>& a) {
+coefficient<T> as_one_column(const coefficient<T>& a) {
   return a;
 }
 

@@ -110,7 +110,7 @@ template <class T>
 using part_t = decltype(real(T{}));
 
 template <class T>
-inline constexpr int part_count = sizeof(T) / sizeof(part_t<T>);
+inline constexpr int part_count = real_scalar<T> ? 1 : 2;
 
 /// c - a b
 template <real_scalar R>

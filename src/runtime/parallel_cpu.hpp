@@ -40,7 +40,9 @@ void run_tasks(index_t count, const Task& task) {
   const index_t threads = count <= 1 ? 1 : host_threads();
   if (threads == 1) {
     for (index_t t = 0; t < count; ++t) run(t);
-  } else if constexpr (Sizes == task_sizes::equal) {
+    return;
+  }
+  if constexpr (Sizes == task_sizes::equal) {
 #pragma omp parallel for schedule(static)
     for (index_t t = 0; t < count; ++t) run(t);
   } else {
