@@ -31,7 +31,11 @@ limits measure_cpu_limits(queue& q) {
   // In place, because a plain copy also reads its destination.
   const double copy_us = time_us(q, [&] {
 #pragma omp parallel for
-    for (index_t i = 0; i < n; ++i) ++a[i];
+    for (index_t first = 0; first < n; first += piece) {
+      for (index_t i = first; i < first + quarter; ++i) {
+        for (index_t k = 0; k < piece; k += quarter) ++a[i + k];
+      }
+    }
   });
   return {.read = bytes / read_us, .copy = 2 * bytes / copy_us};
 }

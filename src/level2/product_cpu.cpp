@@ -94,7 +94,7 @@ tiling<const T> tiles_of(const stored_matrix<const T>& A) {
 template <bool ByRows, bool ByColumns, class T>
 void product_by_tiles(cpu_backend on, const dense_product<T>& product,
                       const stored_matrix<const T>& A, conjugation of_columns) {
-  using panel = column_panel<T>;
+  using panel = column_panel<const T>;
   const tiling tiles = tiles_of(A);
   scratch frame(on.q);
   const T* const x =
@@ -109,13 +109,13 @@ void product_by_tiles(cpu_backend on, const dense_product<T>& product,
     if (rows.size() == 0) return;
     T* const y = ByRows ? sums.row_sum(strip, rows.first) : nullptr;
     std::fill_n(y, ByRows ? rows.size() : 0, T{});
-    typename panel::operands with{A.elements, {}, y, rows.first, of_columns, x};
-    for (index_t k = 0; k < columns.size(); k += panel::width) {
-      const interval some = interval::at(columns.first + k, panel::width) & columns;
+    panel_operands<T> with{A.elements, {}, y, rows.first, of_columns, x};
+    for (index_t k = 0; k < columns.size(); k += panel_columns) {
+      const interval some = interval::at(columns.first + k, panel_columns) & columns;
       if constexpr (ByRows) std::copy_n(x + some.first, some.size(), with.factors.begin());
       const panel next(A, rows, some);
       next.prefetch_ahead(1);
-      const auto totals = next.template multiply<ByRows, ByColumns>(with);
+      const auto totals = multiply_panel<ByRows, ByColumns>(next, with);
       if constexpr (ByColumns) {
         std::copy_n(totals.begin(), some.size(), sums.column_sums(strip, level) + k);
       }

@@ -52,7 +52,7 @@ class substitution {
     run_tasks(1, [&](index_t) {
       if (A_.diagonals() < narrowest_for_panels) return solve_by_rows(whole);
       by_blocks(
-          whole, column_panel<T>::width, [&](interval block) { solve_cell(block); },
+          whole, panel_columns, [&](interval block) { solve_cell(block); },
           [&](interval rows, interval columns) { subtract_panel(rows, columns); });
     });
   }
@@ -76,7 +76,7 @@ class substitution {
 
   /// The triangle beside a panel, in registers.
   void solve_cell(interval block) const {
-    constexpr int size = column_panel<T>::width;
+    constexpr int size = panel_columns;
     if (block.size() < size) return solve_by_rows(block);
     const index_t first = system_.is_lower() ? block.first : block.end - 1;
     const index_t step = system_.is_lower() ? 1 : -1;
@@ -94,17 +94,17 @@ class substitution {
   }
 
   void subtract_panel(interval rows, interval columns) const {
-    using panel = column_panel<T>;
+    using panel = column_panel<const T>;
     if (rows.size() == 0 || columns.size() == 0) return;
-    typename panel::operands with{.y = z_, .x = z_};
+    panel_operands<T> with{.y = z_, .x = z_};
     const panel next =
         by_columns_ ? panel(A_, rows, columns) : panel(A_.transposed(), columns, rows);
     next.prefetch_ahead(system_.is_lower() ? 1 : -1);
     if (by_columns_) {
       for (index_t c = 0; c < columns.size(); ++c) with.factors[c] = -z_[columns.first + c];
-      next.template multiply<true, false>(with);
+      multiply_panel<true, false>(next, with);
     } else {
-      const auto sums = next.template multiply<false, true>(with);
+      const auto sums = multiply_panel<false, true>(next, with);
       for (index_t r = 0; r < rows.size(); ++r) z_[rows.first + r] -= sums[r];
     }
   }

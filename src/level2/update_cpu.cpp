@@ -1,8 +1,8 @@
-// Rank updates on the CPU. A task takes a tile, column by column.
+// Rank updates on the CPU. A task takes a tile, a panel at a time.
 #include <algorithm>
 #include <array>
 
-#include "level2/simd.hpp"
+#include "level2/panel_cpu.hpp"
 #include "level2/tiling.hpp"
 #include "level2/update.hpp"
 #include "runtime/parallel.hpp"
@@ -15,6 +15,29 @@ template <class T>
 constexpr index_t tallest = (32 << 10) / sizeof(T);
 constexpr index_t tile_elements = 16 << 10;
 
+/// The left factors of row i are left[term][i - origin].
+template <int Rank, class T, class Left>
+void update_panel(const column_panel<T> A, const Left& left, index_t origin,
+                  const std::array<per_column<T>, Rank> right) {
+  for (index_t i = A.body.first; i < A.body.end; i += simd<T>::size) {
+    per_column<simd<T>> a;
+#pragma GCC unroll 4
+    for (int c = 0; c < panel_columns; ++c) {
+      a[c] = simd<T>::load(A.starts[c] + i);
+      for (int term = 0; term < Rank; ++term) {
+        a[c].add_product(simd<T>(right[term][c]), simd<T>::load(&left[term][i - origin]));
+      }
+    }
+#pragma GCC unroll 4
+    for (int c = 0; c < panel_columns; ++c) a[c].store(A.starts[c] + i);
+  }
+  for (int c = 0; c < panel_columns; ++c) {
+    A.visit_ends(c, [&](index_t i, T& a) {
+      for (int term = 0; term < Rank; ++term) a += left[term][i - origin] * right[term][c];
+    });
+  }
+}
+
 template <int Rank, class T>
 void update_tile(const rank_update<T>& update, interval rows, interval columns) {
   const stored_matrix<T> A = update.A;
@@ -25,28 +48,17 @@ void update_tile(const rank_update<T>& update, interval rows, interval columns) 
     for (index_t k = 0; k < rows.size(); ++k) left[term][k] = alpha * factors[rows.first + k];
   }
 
-  for (index_t j = columns.first; j < columns.end; ++j) {
-    const interval own = A.rows_of(interval::at(j)) & rows;
-    T* const column = A.data + A.across.offset(j);
-    std::array<T, Rank> right;
-    for (int term = 0; term < Rank; ++term) right[term] = update.terms[term].right[j];
-    index_t i = own.first;
-    const index_t last = A.down.stride == 1 ? own.end - simd<T>::size : -1;
-#pragma GCC unroll 4
-    for (; i <= last; i += simd<T>::size) {
-      auto a = simd<T>::load(column + i);
-      for (int term = 0; term < Rank; ++term) {
-        a.add_product(simd<T>::load(&left[term][i - rows.first]), simd<T>(right[term]));
-      }
-      a.store(column + i);
+  for (index_t k = 0; k * panel_columns < columns.size(); ++k) {
+    const interval some = columns.piece(k, panel_columns);
+    std::array<per_column<T>, Rank> right{};
+    for (int term = 0; term < Rank; ++term) {
+      for (int c = 0; c < some.size(); ++c)
+        right[term][c] = update.terms[term].right[some.first + c];
     }
-    for (; i < own.end; ++i) {
-      for (int term = 0; term < Rank; ++term) {
-        column[i * A.down.stride] += left[term][i - rows.first] * right[term];
-      }
-    }
-    if (update.has_real_diagonal && own.contains(j)) A.stored(j, j) = real(A.stored(j, j));
+    update_panel<Rank>(column_panel<T>(A, rows, some), left, rows.first, right);
   }
+  const interval diagonal = update.has_real_diagonal ? rows & columns : interval{};
+  for (index_t j = diagonal.first; j < diagonal.end; ++j) A.stored(j, j) = real(A.stored(j, j));
 }
 
 }  // namespace
