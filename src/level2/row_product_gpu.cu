@@ -111,8 +111,10 @@ int block_height(const stored_matrix<const T>& A) {
   };
 
   if (!A.is_column_major()) {
-    int team = std::clamp(team_for(4), std::min(team_for(1), 2), block_threads / 2);
-    while (team < team_for(1) && A.rows() * team < 2 * enough_groups * block_threads) team *= 2;
+    const int largest = team_for(is_small(A) ? 1 : 4);
+    const index_t enough_threads = (is_small(A) ? 2 : 15) * enough_groups * block_threads;
+    int team = std::clamp(team_for(4), std::min(team_for(1), 2), warp_size);
+    while (team < largest && A.rows() * team < enough_threads) team *= 2;
     return block_threads / team;
   }
   constexpr int long_run = 512 / sizeof(T);
@@ -130,7 +132,7 @@ int block_height(const stored_matrix<const T>& A) {
 /// a few rounds, and the GPU idles for part of the last blocks: the balance is a square root.
 index_t piece_count(index_t groups, int height, index_t rounds) {
   if (groups > gpu_context::counter_count) return 1;
-  const index_t rounds_per_piece = std::max<index_t>(std::sqrt(groups * rounds) / 14, 2);
+  const index_t rounds_per_piece = std::max<index_t>(std::sqrt(groups * rounds) / 22, 2);
   const index_t most_sums = 32 * block_threads;  // for one block to add up
   return std::clamp<index_t>(rounds / rounds_per_piece, 1, most_sums / height);
 }

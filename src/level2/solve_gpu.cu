@@ -210,7 +210,7 @@ __device__ void substitute(const triangular_system<T>& system, const relay<T>& c
         for (int j = 0; j < i; ++j) residual = minus_product(residual, a[i][j], own[j]);
         own[i] = IsScaled ? pivots[i].divide(residual) : residual * pivots[i].inverse;
       }
-      if (lane() == step) shared.solution[step] = own;
+      store_if(lane() == step, shared.solution[step], own);
       __syncwarp();
       const group x = shared.solution[step];
       cell += warp_size - 1 - step;

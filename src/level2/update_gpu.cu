@@ -10,9 +10,7 @@ namespace krylite::detail {
 namespace {
 
 template <class T>
-constexpr int batch = real_scalar<T> ? 8 : 4;
-template <class T>
-constexpr int blocks_per_multiprocessor = 4;
+constexpr int batch = sizeof(T) <= 8 ? 8 : 4;
 
 /// More batches to a thread share the cost of its set-up, if that leaves enough blocks.
 constexpr index_t most_rounds = 4;
@@ -36,8 +34,10 @@ struct update_split {
 };
 
 template <class T, int Rank>
-__global__ __launch_bounds__(block_threads, blocks_per_multiprocessor<T>) void update_kernel(
-    gate start, const __grid_constant__ rank_update<T> update, update_split split) {
+__global__ __launch_bounds__(block_threads,
+                             3) void update_kernel(gate start,
+                                                   const __grid_constant__ rank_update<T> update,
+                                                   update_split split) {
   const stored_matrix<T>& A = update.A;
   const unsigned across = split.blocks_down.quotient(start.block());
   const unsigned strip = split.is_aligned ? across / alignment_period : across;

@@ -1,6 +1,10 @@
 // Numbers in a block's shared memory.
 #pragma once
 
+#include <array>
+#include <bit>
+#include <cstdint>
+
 #include <cuda_pipeline.h>
 
 #include "runtime/number.hpp"
@@ -17,6 +21,22 @@ __device__ T* dynamic_shared_memory() {
 template <class T>
 __device__ T& tile_element(T* address) {
   return *static_cast<T*>(__builtin_assume_aligned(address, sizeof(T)));
+}
+
+/// A store that only some lanes make. Given a plain conditional, nvcc moves the work on the value
+/// into a branch, and the warp parts and joins again.
+template <class Value>
+__device__ void store_if(bool wanted, Value& slot, const Value& value) {
+  static_assert(alignof(Value) == sizeof(uint4));
+  const auto words = std::bit_cast<std::array<std::uint64_t, sizeof(Value) / 8>>(value);
+  const unsigned address = __cvta_generic_to_shared(&slot);
+#pragma unroll
+  for (unsigned k = 0; k < words.size(); k += 2) {
+    asm volatile("{ .reg .pred p; setp.ne.b32 p, %0, 0; @p st.shared.v2.b64 [%1], {%2, %3}; }"
+                 :
+                 : "r"(int{wanted}), "r"(address + 8 * k), "l"(words[k]), "l"(words[k + 1])
+                 : "memory");
+  }
 }
 
 /// Starts to copy an element from global memory.
