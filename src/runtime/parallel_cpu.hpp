@@ -42,6 +42,7 @@ void run_tasks(index_t count, const Task& task) {
     for (index_t t = 0; t < count; ++t) run(t);
     return;
   }
+  // NOLINTNEXTLINE(bugprone-branch-clone): the checker does not look inside OpenMP loops
   if constexpr (Sizes == task_sizes::equal) {
 #pragma omp parallel for schedule(static)
     for (index_t t = 0; t < count; ++t) run(t);
