@@ -14,7 +14,7 @@ KRYLITE_DEVICE void store(Place&& place, const Value& value) {
   place = value;
 }
 
-#ifdef __CUDACC__
+#ifdef __NVCC__
 /// One instruction where the address allows it. Two would each write half of every sector.
 template <class R>
 __device__ void store(complex<R>& place, const complex<R>& value) {
