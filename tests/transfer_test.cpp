@@ -101,11 +101,18 @@ TEST_P(Transfer, MatricesInEitherLayout) {
 
 TEST_P(Transfer, LargeCopiesGoRoundTheRing) {
   check_copies(q, {1001, 80'003, 1, {1, 1001, 0}, {0, 1001, 0}});
-  check_copies(q, {1004, 40'001, 1, {3, 1010, 0}, {1, 1005, 0}});
   check_copies(q, {8, 500'001, 1, {0, 16, 0}, {0, 24, 0}});
   check_copies(q, {8, 1001, 700, {0, 8, 8080}, {0, 8, 8016}});
   check_copies(q, {8, 100'001, 5, {0, 8, 800'016}, {0, 40, 8}});
   check_copies(q, {1'000'003, 3, 1, {0, 1'000'010, 0}, {0, 1'000'004, 0}});
+}
+
+TEST_P(Transfer, FewPitchedRows) {
+  check_copies(q, {100'004, 401, 1, {3, 100'010, 0}, {1, 100'005, 0}});
+}
+
+TEST_P(Transfer, ManyPitchedRows) {
+  check_copies(q, {1004, 40'001, 1, {3, 1010, 0}, {1, 1005, 0}});
 }
 
 TEST_P(Transfer, PitchesPast2To31) {
