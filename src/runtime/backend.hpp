@@ -60,6 +60,11 @@ inline shape shape_of(index_t rows, index_t cols, index_t row_stride, index_t co
   return {rows, cols, by_rows ? layout::row_major : layout::column_major};
 }
 
+template <class T>
+shape shape_of(block_view<T> x) {
+  return shape_of(x.rows(), x.cols(), x.row_stride(), x.col_stride());
+}
+
 constexpr index_t divide_up(index_t n, index_t divisor) { return (n + divisor - 1) / divisor; }
 constexpr index_t round_up(index_t n, index_t unit) { return divide_up(n, unit) * unit; }
 

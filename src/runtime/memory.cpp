@@ -1,6 +1,7 @@
 #include <krylite/memory.hpp>
 
 #include <algorithm>
+#include <bit>
 
 #include "runtime/check.hpp"
 #include "runtime/context.hpp"
@@ -10,7 +11,7 @@ namespace krylite {
 namespace {
 
 constexpr std::size_t scratch_alignment = 256;
-constexpr std::size_t first_scratch_chunk = std::size_t{1} << 20;
+constexpr std::size_t smallest_scratch_chunk = std::size_t{1} << 20;
 
 std::size_t byte_count(index_t count, std::size_t element_size) {
   if (count < 0) detail::fail("cannot allocate {} elements", count);
@@ -49,10 +50,11 @@ void* scratch::take_bytes(index_t count, std::size_t element_size) {
   auto [chunk, used] = queue_.context().scratch_top;
   for (; chunk < chunks.size() && used + bytes > capacity(chunk); used = 0) ++chunk;
 
-  // Chunks at least double, so that ever larger requests leave behind no more than they use.
+  // Sizes grow in four steps to a doubling, so that ever larger requests leave behind a bounded
+  // multiple of what they use.
   if (chunk == chunks.size()) {
-    const std::size_t doubled = chunks.empty() ? first_scratch_chunk : 2 * capacity(chunk - 1);
-    chunks.emplace_back(queue_, static_cast<index_t>(std::max(bytes, doubled)));
+    const std::size_t step = std::max(std::bit_floor(bytes) / 4, smallest_scratch_chunk);
+    chunks.emplace_back(queue_, static_cast<index_t>((bytes + step - 1) / step * step));
   }
   queue_.context().scratch_top = {chunk, used + bytes};
   return chunks[chunk].data() + used;

@@ -8,8 +8,8 @@
 //   reduce<Sum>(on, n, term, finish)              finish(the sum of term(i)), on the device
 //   reduce_columns<Sum>(on, shape, term, finish)  finish(j, the sum over i of term(i, j))
 //
-// transform<N> gives each thread of a GPU N elements instead of a number that suits their size. The
-// f of transform and the term of reduce_columns may offer `in_column`: see column_of.hpp.
+// transform<N> and reduce_columns<Sum, N> give a thread of a GPU N elements at a time instead of a
+// number that suits their size. Their f and term may offer `in_column`: see column_of.hpp.
 //
 // A term is evaluated once, so it may also write. The order of a sum depends only on the shape and
 // the device. sort.hpp has the scan and the sort.
@@ -19,6 +19,7 @@
 
 #include "runtime/backend.hpp"
 #include "runtime/portable.hpp"
+#include "runtime/sums.hpp"
 
 #ifdef __CUDACC__
 #include "runtime/parallel_gpu.cuh"
@@ -48,6 +49,14 @@ Sum reduce_to_host(Backend on, index_t n, Term term) {
   Sum* const result = frame.take<Sum>(1).data();
   reduce<Sum>(on, n, term, [=] KRYLITE_DEVICE(Sum total) { *result = total; });
   return read_back(on.q, result);
+}
+
+/// The lowest i < n for which a condition holds, or -1. Waits.
+template <class Backend, class Condition>
+index_t find_first(Backend on, index_t n, Condition holds) {
+  const auto first = reduce_to_host<first_found>(
+      on, n, [=] KRYLITE_DEVICE(index_t i) { return first_found::at(i, holds(i)); });
+  return first.found() ? first.position : -1;
 }
 
 }  // namespace krylite::detail

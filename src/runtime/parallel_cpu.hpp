@@ -156,7 +156,7 @@ Sum sum_range(index_t first, index_t end, const Term& term) {
   return total;
 }
 
-template <class Sum, class Term, class Finish>
+template <class Sum, int Batch = 0, class Term, class Finish>
 void reduce_columns(cpu_backend on, shape s, Term term, Finish finish) {
   if (is_set(on.skip)) return;
   const cpu_tiling tiles(s);

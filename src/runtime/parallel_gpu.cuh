@@ -104,11 +104,10 @@ __global__ __launch_bounds__(block_threads, 4) void transform_kernel(gate start,
 }
 
 /// The rows up to `batched` go in whole batches. The group's last blocks share the rest.
-template <class Sum, class Term, class Finish>
+template <int Batch, class Sum, class Term, class Finish>
 __global__ __launch_bounds__(block_threads, sizeof(Sum) <= 32 ? 4 : 2) void reduce_kernel(
     gate start, gpu_tiling tiles, index_t batched, Sum* partials, unsigned* counters,
     const __grid_constant__ Term term, Finish finish) {
-  constexpr int batch = batch_of_terms<Sum>;
   const auto at = tiles.locate(blockIdx.x);
   if (!start.opens()) return;
   Sum sum{};
@@ -118,8 +117,8 @@ __global__ __launch_bounds__(block_threads, sizeof(Sum) <= 32 ? 4 : 2) void redu
     const auto add = [&](index_t, Sum value) { sum = sum + value; };
     const int step = tiles.down * tiles.height;
 #pragma unroll 1
-    for (index_t i = at.part * tiles.height * batch + at.row; i < batched; i += step * batch) {
-      visit_batch<batch>(i, tiles.height, all_rows(), load, add);
+    for (index_t i = at.part * tiles.height * Batch + at.row; i < batched; i += step * Batch) {
+      visit_batch<Batch>(i, tiles.height, all_rows(), load, add);
     }
 #pragma unroll 1
     for (index_t i = batched + step - (at.part + 1) * tiles.height + at.row; i < tiles.rows;
@@ -150,16 +149,16 @@ void transform(gpu_backend on, shape s, Output y, F f) {
          tiles, y, f);
 }
 
-template <class Sum, class Term, class Finish>
+template <class Sum, int Batch = batch_of_terms<Sum>, class Term, class Finish>
 void reduce_columns(gpu_backend on, shape s, Term term, Finish finish) {
   if (s.cols == 0) return;
-  constexpr auto kernel = reduce_kernel<Sum, Term, Finish>;
+  constexpr auto kernel = reduce_kernel<Batch, Sum, Term, Finish>;
   const int blocks = resident_blocks<kernel, block_threads>(on);
   // One block adds up a group's partial sums. Where those would be many beside the terms, narrow
   // groups share that work out.
   const bool is_short = s.rows < index_t{blocks} * 1024;
   gpu_tiling tiles(s, is_short ? 16 : block_threads);
-  const int batch_rows = tiles.height * batch_of_terms<Sum>;
+  const int batch_rows = tiles.height * Batch;
   const index_t batches = s.rows / batch_rows;
   const index_t batched = batches * batch_rows;
   if (batches > 0 && blocks > tiles.groups) {

@@ -42,11 +42,35 @@ __device__ void store_if(bool wanted, Value& slot, const Value& value) {
 /// Starts to copy an element from global memory.
 template <class T>
 __device__ void fetch_async(const T* element, T* slot) {
+  constexpr int part = alignof(T);
 #pragma unroll
-  for (int part = 0; part < part_count<T>; ++part) {
-    __pipeline_memcpy_async(reinterpret_cast<part_t<T>*>(slot) + part,
-                            reinterpret_cast<const part_t<T>*>(element) + part, sizeof(part_t<T>));
+  for (int byte = 0; byte < sizeof(T); byte += part) {
+    __pipeline_memcpy_async(reinterpret_cast<char*>(slot) + byte,
+                            reinterpret_cast<const char*>(element) + byte, part);
   }
+}
+
+/// The whole block starts to copy a run of elements, in the widest pieces. It returns where they
+/// go: less than such a piece past `space`, which is aligned for one.
+template <class T>
+__device__ T* fetch_run_async(const T* run, int count, T* space) {
+  constexpr int piece = sizeof(uint4);
+  const int skew = reinterpret_cast<std::uintptr_t>(run) % piece;
+  const int end = skew + count * sizeof(T);
+  const char* const from = reinterpret_cast<const char*>(run) - skew;
+  char* const to = reinterpret_cast<char*>(space);
+
+  const int first_whole = min(skew > 0 ? piece : 0, end);
+  const int end_whole = max(end & -piece, first_whole);
+#pragma unroll 2
+  for (int byte = first_whole + threadIdx.x * piece; byte < end_whole; byte += blockDim.x * piece) {
+    __pipeline_memcpy_async(to + byte, from + byte, piece);
+  }
+  // The few words before and after the whole pieces.
+  int byte = skew + threadIdx.x * sizeof(int);
+  if (byte >= first_whole) byte += end_whole - first_whole;
+  if (byte < end) __pipeline_memcpy_async(to + byte, from + byte, sizeof(int));
+  return reinterpret_cast<T*>(to + skew);
 }
 
 /// Waits for the whole block's copies.

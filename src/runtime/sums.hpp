@@ -24,6 +24,12 @@ struct first_found {
   }
 };
 
+struct maximum {
+  index_t value = 0;
+
+  friend constexpr maximum operator+(maximum a, maximum b) { return a.value < b.value ? b : a; }
+};
+
 /// Several sums side by side.
 template <class Sum, int Count>
 struct sum_array {
