@@ -4,9 +4,16 @@ set(portable_sources
     block/halo_portable.cpp
     block/reductions_portable.cpp
     block/tall_skinny_portable.cpp
-    sparse/csr_assemble_portable.cpp
-    sparse/csr_inspect_portable.cpp
+    sparse/dense_product_portable.cpp
+    sparse/entries_portable.cpp
     sparse/epilogue_portable.cpp
+    sparse/stencil_portable.cpp
+    sparse/csr/assemble_portable.cpp
+    sparse/csr/convert_portable.cpp
+    sparse/csr/validate_portable.cpp
+    sparse/csr5/convert_portable.cpp
+    sparse/padded/convert_portable.cpp
+    sparse/padded/validate_portable.cpp
     solvers/cg_portable.cpp
     io/generate_pattern_portable.cpp
     io/generate_values_portable.cpp)
@@ -27,7 +34,10 @@ set(gpu_sources
     level2/solve_gpu.cu
     level2/symmetric_product_gpu.cu
     level2/update_gpu.cu
-    sparse/csr_product_gpu.cu)
+    sparse/csr/block_product_gpu.cu
+    sparse/csr/product_gpu.cu
+    sparse/csr5/product_gpu.cu
+    sparse/padded/product_gpu.cu)
 
 add_library(krylite SHARED
     ${portable_sources}
@@ -53,9 +63,18 @@ add_library(krylite SHARED
     level2/product_cpu.cpp
     level2/solve_cpu.cpp
     level2/update_cpu.cpp
-    sparse/csr.cpp
-    sparse/csr_product_cpu.cpp
+    sparse/dense_operator.cpp
+    sparse/matrix_free.cpp
     sparse/multiply.cpp
+    sparse/sparse.cpp
+    sparse/transposed.cpp
+    sparse/csr/convert.cpp
+    sparse/csr/csr.cpp
+    sparse/csr/product_cpu.cpp
+    sparse/csr5/csr5.cpp
+    sparse/csr5/product_cpu.cpp
+    sparse/padded/padded.cpp
+    sparse/padded/product_cpu.cpp
     solvers/solve.cpp
     io/generate.cpp
     io/market_entries.cpp

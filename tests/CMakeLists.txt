@@ -5,7 +5,10 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_executable(krylite-tests
     assembly_test.cpp
     block_cyclic_test.cpp
+    block_product_test.cpp
     cg_test.cpp
+    conversion_test.cpp
+    csr5_test.cpp
     elementwise_test.cpp
     generate_test.cpp
     halo_test.cpp
@@ -16,6 +19,7 @@ add_executable(krylite-tests
     market_read_test.cpp
     market_write_test.cpp
     operator_test.cpp
+    padded_test.cpp
     product_test.cpp
     real_matrices_test.cpp
     reductions_test.cpp

@@ -6,7 +6,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "host_matrix.hpp"
+#include "formats.hpp"
 
 namespace krylite::test {
 namespace {
@@ -129,6 +129,30 @@ TEST_P(Cuda, ProductAndReductionReplayOnNewData) {
       });
 }
 
+TEST_P(Cuda, ProductsOfEveryFormatReplay) {
+  const auto matrix = random_matrix<double>(skewed_lengths(3000, 1), 3000);
+  const std::vector<double> alphas{1, 1, 1};
+  for_each_format(q, matrix.on(q), [&](const sparse<double>& A) {
+    block<double> X(q, 3000, 3), Y(q, 3000, 3);
+    vector<double> y(q, 3000), z(q, 3000), xx(q, 3);
+    const auto calls = [&] {
+      multiply(q, A, X, Y, {.alpha = alphas, .dot_xx = xx});
+      multiply(q, A, X.view().column(0), y);
+      multiply(q, transposed(A), X.view().column(0), z);
+    };
+    calls();
+    capture_and_replay(
+        q, calls, [&](int round) { fill(q, round, X); },
+        [&](int round) {
+          const std::vector<double> x(9000, round);
+          EXPECT_TRUE(near(to_host(q, Y), matrix.times(x, 3)));
+          EXPECT_TRUE(near(to_host(q, y), matrix.times(x, 1)));
+          EXPECT_TRUE(near(to_host(q, z), matrix.transpose().times(x, 1)));
+          EXPECT_THAT(to_host(q, xx), Each(3000 * round * round));
+        });
+  });
+}
+
 TEST_P(Cuda, BlockOperationsAndPinnedCopiesReplay) {
   block<double> V(q, 5000, 3), W(q, 5000, 3, layout::row_major), C(q, 3, 3);
   block<double> on_host(q, 6, 3, layout::column_major, memory::pinned);
@@ -246,7 +270,7 @@ TEST_P(Cuda, ChainOfSmallKernelsKeepsItsOrder) {
 
 TEST_P(Cuda, ProductWithMoreThan2To31Entries) {
   constexpr index_t rows = 65'536, cols = 32'769;
-  if (q.available_memory() < 20e9) GTEST_SKIP() << "needs 20 GB";
+  if (q.available_memory() < 40e9) GTEST_SKIP() << "needs 40 GB";
   std::vector<std::int64_t> offsets(rows + 1);
   for (index_t i = 0; i <= rows; ++i) offsets[i] = i * cols;
   std::vector<std::int32_t> one_row(cols);
@@ -263,9 +287,21 @@ TEST_P(Cuda, ProductWithMoreThan2To31Entries) {
   const csr_view A(q.location(), rows, cols, rows * cols, offsets_on_gpu.data(), columns.data(),
                    values.data());
   validate(q, A);
-  vector<float> y(q, rows);
-  multiply(q, A, x, y);
-  EXPECT_THAT(to_host(q, y), Each(32'769));
+  block<float> X(q, cols, 2), Y(q, rows, 2);
+  fill(q, 1, X);
+  const auto expect_products = [&](const sparse<float>& B) {
+    EXPECT_THAT(product(q, B, to_host(q, x)), Each(32'769));
+    EXPECT_THAT(product(q, transposed(B), std::vector<float>(rows, 1)), Each(65'536));
+    multiply(q, B, X, Y);
+    EXPECT_THAT(to_host(q, Y), Each(32'769));
+    fill(q, 0, Y);
+  };
+  expect_products(A);
+  expect_products(csr5_matrix<float>(q, A));
+  for (const padded_format& format :
+       {padded_format::ellrt(), padded_format::ell(), padded_format::sell_c()}) {
+    expect_products(padded_matrix<float>(q, A, format));
+  }
 }
 
 TEST_P(Cuda, GeneratorsGiveTheBitsOfTheCpu) {

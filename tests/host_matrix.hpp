@@ -47,6 +47,31 @@ struct host_matrix {
     return y;
   }
 
+  /// Of each column of x, which is column-major.
+  std::vector<expected> times(const std::vector<T>& x, index_t vectors) const {
+    std::vector<expected> all;
+    for (index_t j = 0; j < vectors; ++j) {
+      const auto y = times({x.begin() + j * cols, x.begin() + (j + 1) * cols});
+      all.insert(all.end(), y.begin(), y.end());
+    }
+    return all;
+  }
+
+  host_matrix transpose(conjugation elements = conjugation::none) const {
+    std::vector<std::vector<std::pair<int, T>>> lines(cols);
+    for (int i = 0; i < rows(); ++i) {
+      for (int k = offsets[i]; k < offsets[i + 1]; ++k)
+        lines[columns[k]].emplace_back(i, values[k]);
+    }
+    const double sign = elements == conjugation::none ? 1 : -1;
+    host_matrix result{rows()};
+    for (const auto& line : lines) {
+      for (const auto& [i, a] : line) result.add(i, number<T>(std::real(a), sign * std::imag(a)));
+      result.end_row();
+    }
+    return result;
+  }
+
   /// Row by row.
   std::vector<T> dense() const {
     std::vector<T> all(rows() * cols);

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <map>
 
-#include "host_matrix.hpp"
+#include "formats.hpp"
 
 namespace krylite::test {
 namespace {
@@ -49,12 +49,16 @@ void expect_norms(queue& q, record& r) {
 
   std::vector<T> x(A.cols());
   for (index_t j = 0; j < A.cols(); ++j) x[j] = 1 + static_cast<double>(j % 7) / 8;
-  const vector<T> input(q, x);
-  vector<T> y(q, A.rows());
-  multiply(q, A, input, y);
-  const double frobenius = std::stod(r["norm_frobenius"]), product = std::stod(r["norm2_Ax"]);
+  const double frobenius = std::stod(r["norm_frobenius"]), norm = std::stod(r["norm2_Ax"]);
   EXPECT_NEAR(vector_two_norm(q, A.values()), frobenius, 1e-12 * frobenius);
-  EXPECT_NEAR(vector_two_norm(q, y), product, 1e-12 * product);
+  const csr_matrix<T> mirror = transpose(q, A);
+  const auto expect_norm = [&](const linear_operator<T>& B) {
+    const std::vector<T> y = product(q, B, x);
+    queue host(device::cpu());
+    EXPECT_NEAR(vector_two_norm(host, y), norm, 1e-12 * norm);
+  };
+  for_each_format(q, A, expect_norm);
+  for_each_format(q, mirror, [&](const sparse<T>& B) { expect_norm(transposed(B)); });
 }
 
 TEST_P(RealMatrices, GiveTheirNormsOrAnError) {

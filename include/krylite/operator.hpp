@@ -1,11 +1,23 @@
 // The interface between matrices and everything that multiplies by one.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+
 #include <krylite/coefficient.hpp>
 #include <krylite/queue.hpp>
 #include <krylite/view.hpp>
 
 namespace krylite {
+
+/// Says that A holds only some rows of a square matrix: a run of them from `offset` on, and then
+/// one for each element of `extra`, which is on the queue's device. Those indices are trusted.
+struct row_positions {
+  std::optional<index_t> offset{};
+  vector_view<const std::int32_t> extra{};
+
+  bool is_given() const { return offset.has_value() || extra.size() > 0; }
+};
 
 /// What a product does with A x while it is still in registers. For each column, in this order:
 ///
@@ -14,12 +26,14 @@ namespace krylite {
 ///     dot_yy = y^H y,  dot_xy = x^H y,  dot_xx = x^H x
 ///
 /// y is not read where beta is zero, nor z where delta is. A step whose output view is empty is
-/// left out. The shift and the dots with x need a square matrix.
+/// left out. The shift and the dots with x need a square matrix, or else `rows`, which names the
+/// element of x that goes with each row.
 template <scalar T>
 struct epilogue {
   coefficient<T> alpha = 1;
   coefficient<T> beta = 0;
   coefficient<T> shift = 0;
+  row_positions rows{};
 
   block_view<T> z{};
   coefficient<T> delta = 1;
@@ -34,6 +48,11 @@ struct epilogue {
   /// and the operator may do nothing. A solver can thus enqueue iterations ahead of its test.
   const int* skip = nullptr;
 };
+
+namespace detail {
+/// Throws invalid_argument.
+[[noreturn]] void refuse_transpose();
+}  // namespace detail
 
 /// A linear map on one device. To define one, override the four pure functions; `apply` can
 /// compute A x in any way and leave the rest to `apply_epilogue`.
@@ -53,6 +72,12 @@ class linear_operator {
   virtual void apply(queue& q, block_view<const T> x, block_view<T> y,
                      const epilogue<T>& steps) const = 0;
 
+  /// The same for A^T or A^H. Call `multiply` on `transposed(A)` or `conjugate_transposed(A)`.
+  virtual void apply_transposed(queue& /*q*/, block_view<const T> /*x*/, block_view<T> /*y*/,
+                                const epilogue<T>& /*steps*/, conjugation /*elements*/) const {
+    detail::refuse_transpose();
+  }
+
   /// Writes the diagonal, an element a row, to `d` and returns true; false if it is not known.
   virtual bool diagonal(queue& /*q*/, vector_view<T> /*d*/) const { return false; }
 
@@ -70,6 +95,52 @@ class linear_operator {
   linear_operator& operator=(const linear_operator&) = default;
 };
 
+/// A^T or A^H. It refers to A, and copies nothing.
+template <scalar T>
+class transposed_operator final : public linear_operator<T> {
+ public:
+  transposed_operator(const linear_operator<T>& A, conjugation elements)
+      : A_(&A), elements_(elements) {}
+  transposed_operator(const linear_operator<T>&&, conjugation) = delete;
+
+  index_t rows() const override { return A_->cols(); }
+  index_t cols() const override { return A_->rows(); }
+  device location() const override { return A_->location(); }
+
+  void apply(queue& q, block_view<const T> x, block_view<T> y,
+             const epilogue<T>& steps) const override {
+    A_->apply_transposed(q, x, y, steps, elements_);
+  }
+  void apply_transposed(queue& q, block_view<const T> x, block_view<T> y, const epilogue<T>& steps,
+                        conjugation elements) const override;
+  bool diagonal(queue& q, vector_view<T> d) const override;
+
+  bool capturable() const override { return A_->capturable(); }
+  bool distributed() const override { return A_->distributed(); }
+  void sum_over_ranks(queue& q, vector_view<double> sums) const override {
+    A_->sum_over_ranks(q, sums);
+  }
+
+ private:
+  const linear_operator<T>* A_;
+  conjugation elements_;
+};
+
+template <scalar T>
+transposed_operator<T> transposed(const linear_operator<T>& A) {
+  return {A, conjugation::none};
+}
+
+template <scalar T>
+transposed_operator<T> conjugate_transposed(const linear_operator<T>& A) {
+  return {A, conjugation::conjugate};
+}
+
+template <scalar T>
+void transposed(const linear_operator<T>&&) = delete;
+template <scalar T>
+void conjugate_transposed(const linear_operator<T>&&) = delete;
+
 template <class T>
 using in_epilogue = std::type_identity_t<epilogue<T>>;
 
@@ -79,9 +150,17 @@ template <scalar T>
 void multiply(queue& q, const linear_operator<T>& A, in_block<T> x, out_block<T> y,
               const in_epilogue<T>& steps = {});
 
-/// Completes a product in one more pass, given `Ax` = A x and the arguments of `apply`.
+namespace detail {
 template <scalar T>
-void apply_epilogue(queue& q, in_block<T> Ax, in_block<T> x, out_block<T> y,
+void finish_product(queue& q, block_view<const T> Ax, block_view<const T> x, block_view<T> y,
                     const epilogue<T>& steps);
+}  // namespace detail
+
+/// Completes a product in one more pass, given `Ax` = A x and the arguments of `apply`. Ax may be
+/// y.
+template <writable_dense Y, scalar T = value_t<Y>>
+void apply_epilogue(queue& q, in_block<T> Ax, in_block<T> x, Y&& y, const in_epilogue<T>& steps) {
+  detail::finish_product<T>(q, Ax, x, y, steps);
+}
 
 }  // namespace krylite

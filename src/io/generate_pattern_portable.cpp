@@ -2,21 +2,19 @@
 #include "io/topologies.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/sort.hpp"
-#include "sparse/csr_build.hpp"
+#include "sparse/csr/build.hpp"
 
 namespace krylite::detail {
 
 /// A dense b x b block for each edge.
 template <class Backend, class Graph>
 csr_pattern block_pattern(Backend on, Graph graph, index_t nodes, int b) {
-  buffer<index_t> starts(on.q, nodes + 1);
-  index_t* const start = starts.data();
-  for_each(on, nodes + 1, [=] KRYLITE_DEVICE(index_t node) {
+  const buffer<index_t> starts = prefix_sums(on, nodes, [=] KRYLITE_DEVICE(index_t node) {
     index_t count = 0;
-    if (node < nodes) graph.neighbours(static_cast<int>(node), [&](int) { ++count; });
-    start[node] = count * b * b;
+    graph.neighbours(static_cast<int>(node), [&](int) { ++count; });
+    return count * b * b;
   });
-  exclusive_scan(on, start, nodes + 1);
+  const index_t* const start = starts.data();
   const index_t nnz = read_back(on.q, start + nodes);
 
   buffer<std::int32_t> columns(on.q, nnz);
@@ -53,8 +51,8 @@ csr_pattern mesh_pattern(Backend on, int side, int block_size) {
   for_each(on, n, [=, sorted = points.data(), drawn = order.data()] KRYLITE_DEVICE(index_t k) {
     sorted[k] = space.random_point(drawn[k]);
   });
-  const auto cell_starts = tabulate_offsets<int>(
-      on, cells,
+  const auto cell_starts = tabulate<int>(
+      on, cells + 1,
       [=, key = keys.data()] KRYLITE_DEVICE(index_t c) { return count_below(key, n, c); });
 
   mesh_graph graph = space;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <krylite/convert.hpp>
 #include <krylite/matrix_market.hpp>
 
 #include "io/market_entries.hpp"

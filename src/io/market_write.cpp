@@ -3,6 +3,7 @@
 #include <cmath>
 #include <vector>
 
+#include <krylite/convert.hpp>
 #include <krylite/matrix_market.hpp>
 
 #include "io/market_format.hpp"

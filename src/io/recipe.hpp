@@ -3,7 +3,7 @@
 
 #include <krylite/csr.hpp>
 
-#include "sparse/csr_pattern.hpp"
+#include "sparse/csr/pattern.hpp"
 
 namespace krylite::detail {
 

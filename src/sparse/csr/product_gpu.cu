@@ -1,4 +1,4 @@
-// The CSR product on the GPU, in one launch and with no analysis.
+// The CSR product on the GPU, with no analysis, and in one launch unless there are dots.
 //
 // A warp is one worker of the merge path, and never waits for another. It finds its share, then
 // takes the entries a tile at a time and finishes the rows that end in each. Every entry, offset
@@ -11,9 +11,10 @@
 
 #include "runtime/launch.cuh"
 #include "runtime/portable.hpp"
-#include "sparse/csr_arrays.hpp"
-#include "sparse/merge_path.hpp"
-#include "sparse/product_tile.cuh"
+#include "sparse/csr/arrays.hpp"
+#include "sparse/csr/product_tile.cuh"
+#include "sparse/csr/share.cuh"
+#include "sparse/leftovers.hpp"
 
 namespace krylite::detail {
 namespace {
@@ -21,38 +22,17 @@ namespace {
 // Tuned on an H100 with the suites csr and csr-more.
 constexpr int warps = 4;
 constexpr int threads = warps * warp_size;
-constexpr int blocks_per_multiprocessor = 8;
+/// The fused kernel needs more registers. Spilling them would cost it 15%.
+template <bool Fused, class T>
+constexpr int blocks_per_multiprocessor = !Fused           ? 8
+                                          : real_scalar<T> ? 7
+                                                           : 6;
 /// A shorter span balances better but splits more rows: 1536 gains 1% on grids and loses 3% on
 /// graph.
 constexpr index_t longest_span = 2048;
 constexpr index_t shortest_span = 224;
 /// Splitting a row costs about a microsecond, the time of a tile.
 constexpr index_t shortest_split_row = 512;
-
-struct share {
-  merge_path::border begin, end;
-};
-
-/// Each half of the warp searches for one border, 16 ways at a time. All warps probe the same rows
-/// at first, so only the last rounds miss the cache.
-__device__ share find_share(const merge_path& path, index_t worker) {
-  constexpr int ways = warp_size / 2;
-  const int half = lane() / ways;
-  const index_t step = path.first_step_of_worker(worker + half);
-  unsigned row = 0;
-  for (unsigned stride = path.rows + 1; stride > 1;) {
-    stride = (stride + ways - 1) / ways;
-    const unsigned probe = row + lane() % ways * stride;
-    const bool reached = probe <= path.rows && path.first_step_of_row(probe) <= step;
-    row += (__popc(__ballot_sync(whole_warp, reached) >> half * ways & 0xffff) - 1) * stride;
-  }
-  const merge_path::border found = path.border_at(step, row);
-  const auto from = [&](int source) -> merge_path::border {
-    return {shuffle(row, source), shuffle(found.entry, source),
-            shuffle<int>(found.splits_row, source) != 0};
-  };
-  return {from(0), from(ways)};
-}
 
 /// log2 of the lanes that sum one row: as many as still let a warp take a tile's rows in one round.
 __device__ int team_bits(int rows, int entries, int tile_size) {
@@ -129,7 +109,7 @@ struct split_rows {
   /// sums them all in order, and finishes the row.
   template <bool Fused>
   __device__ void hand_in(const merge_path& path, int worker, int row, T part,
-                          const column_epilogue<T>& column) const {
+                          const block_epilogue<T>& steps) const {
     int own_first = 0;
     int own_last = 0;
     bool completes = false;
@@ -149,105 +129,87 @@ struct split_rows {
       for (int w = first + lane(); w < last; w += warp_size) sum += tails[w];
       sum = warp_sum(sum);
       if (lane() != owner) return;
-      const fused_dots<T> terms = column.template finish_row<Fused>(row, sum);
-      if (Fused && column.has_dots()) dots[first] = terms;
+      const fused_dots<T> terms = steps.template finish<Fused>(row, 0, sum);
+      if (Fused && steps.has_dots) dots[first] = terms;
     });
   }
 };
 
-/// A thread's terms of the dots, and whether it has left any to split_rows::dots.
-template <class T>
-struct tally {
-  fused_dots<T> dots;
-  bool has_split_rows = false;
-
-  friend __device__ tally operator+(tally a, tally b) {
-    return {a.dots + b.dots, a.has_split_rows || b.has_split_rows};
-  }
-};
-
+/// Returns the lane's terms of the dots.
 template <bool Fused, class T>
-__device__ tally<T> run_worker(const csr_arrays<T>& A, const merge_path& path, int worker,
-                               const column_epilogue<T>& column, const split_rows<T>& split,
-                               product_tile<T>& tile) {
+__device__ fused_dots<T> run_worker(const csr_arrays<T>& A, vector_view<const T> x,
+                                    const merge_path& path, int worker,
+                                    const block_epilogue<T>& steps, const split_rows<T>& split,
+                                    product_tile<T>& tile) {
   const share work = find_share(path, worker);
   const bool finishes_rows = work.begin.row < work.end.row;
   const int head_row = work.begin.splits_row && finishes_rows ? work.begin.row : -1;
   const int tail_row = work.end.splits_row ? work.end.row : -1;
 
-  tally<T> result{.has_split_rows = tail_row >= 0 && (finishes_rows || !work.begin.splits_row)};
-  if (Fused && column.has_dots() && !result.has_split_rows && lane() == 0) split.dots[worker] = {};
+  const bool starts_split_row = tail_row >= 0 && (finishes_rows || !work.begin.splits_row);
+  if (Fused && steps.has_dots && !starts_split_row && lane() == 0) split.dots[worker] = {};
 
+  pack_dots<T, 1> dots;
   T head{};
-  const T tail = sum_rows(A, column.x, work, tile, [&](int row, T sum) {
+  const T tail = sum_rows(A, x, work, tile, [&](int row, T sum) {
     if (row == head_row) {
       head = sum;
     } else {
-      const fused_dots<T> terms = column.template finish_row<Fused>(row, sum);
-      if constexpr (Fused) result.dots = result.dots + terms;
+      steps.template finish<Fused>(row, 0, pack<T, 1>{sum}, dots);
     }
   });
 
   const int row = lane() == 0 ? head_row : lane() == 1 ? tail_row : -1;
-  split.template hand_in<Fused>(path, worker, row, lane() == 0 ? head : tail, column);
-  return result;
+  split.template hand_in<Fused>(path, worker, row, lane() == 0 ? head : tail, steps);
+  return dots.parts[0];
 }
 
 template <bool Fused, class T>
-__global__ __launch_bounds__(threads, blocks_per_multiprocessor) void product_kernel(
-    gate start, csr_arrays<T> A, merge_path path, int workers, column_epilogue<T> column,
-    split_rows<T> split, grid_sum<tally<T>> total) {
+__global__ __launch_bounds__(threads, blocks_per_multiprocessor<Fused, T>) void product_kernel(
+    gate start, csr_arrays<T> A, vector_view<const T> x, merge_path path, int workers,
+    block_epilogue<T> steps, split_rows<T> split, fused_dots<T>* dots) {
   __shared__ product_tile<T> tiles[warps];
-  if (!start.opens()) return;
   const int warp = threadIdx.x / warp_size;
   const int worker = blockIdx.x * warps + warp;
-  tally<T> sum;
-  if (worker < workers) sum = run_worker<Fused>(A, path, worker, column, split, tiles[warp]);
-
-  if constexpr (Fused) {
-    if (!column.has_dots() || !total.template add<threads>(blockIdx.x, sum)) return;
-    fused_dots<T> rest;
-    if (__syncthreads_or(threadIdx.x == 0 && sum.has_split_rows)) {
-#pragma unroll 4
-      for (int w = threadIdx.x; w < workers; w += threads) rest = rest + split.dots[w];
-      rest = block_sum<threads>(rest, 1);
-    }
-    if (threadIdx.x == 0) column.store(sum.dots + rest);
+  if (!start.opens() || worker >= workers) return;
+  fused_dots<T> terms = run_worker<Fused>(A, x, path, worker, steps, split, tiles[warp]);
+  if (Fused && steps.has_dots) {
+    terms = warp_sum(terms);
+    if (lane() == 0) dots[worker] = terms;
   }
 }
 
 template <bool Fused, class T>
-void run_product(gpu_backend on, const csr_arrays<T>& A, const column_epilogue<T>& column) {
+void run_product(gpu_backend on, const csr_arrays<T>& A, const block_epilogue<T>& steps) {
   constexpr auto kernel = product_kernel<Fused, T>;
-  constexpr index_t max_workers = gpu_context::counter_count - 1;
 
   // A small matrix spreads over every warp of the GPU; a large one makes a whole number of waves.
-  const index_t steps = A.rows + A.nnz;
-  const index_t per_warp = divide_up(steps, resident_blocks<kernel, threads>(on) * warps);
+  const index_t length = A.rows + A.nnz;
+  const index_t per_warp = divide_up(length, resident_blocks<kernel, threads>(on) * warps);
   const index_t waves = divide_up(per_warp, longest_span);
-  const index_t span =
-      std::max({divide_up(per_warp, waves), shortest_span, divide_up(steps, max_workers)});
-  const merge_path path{A.offsets, A.rows, steps, span, std::max(span, shortest_split_row)};
-  const int workers = static_cast<int>(path.workers());
-  const int blocks = static_cast<int>(divide_up(workers, warps));
+  const index_t span = std::max(
+      {divide_up(per_warp, waves), shortest_span, divide_up(length, gpu_context::counter_count)});
+  const merge_path path{A.offsets, A.rows, length, span, std::max(span, shortest_split_row)};
+  const index_t workers = path.workers();
 
+  // Each worker leaves two sets of dots: its own, and those of the split row that it starts.
   scratch frame(on.q);
-  unsigned* const counters = gpu_context_of(on.q).counters();
-  const split_rows<T> split{frame.take<T>(workers).data(), frame.take<T>(workers).data(), counters,
-                            frame.take<fused_dots<T>>(Fused ? workers : 0).data()};
-  const grid_sum<tally<T>> total{frame.take<tally<T>>(Fused ? blocks : 0).data(),
-                                 counters + max_workers, blocks};
-  launch(on, kernel, {blocks, threads}, A, path, workers, column, split, total);
+  const leftovers<T> left(frame, 2 * workers, steps, row_sharing::none);
+  const split_rows<T> split{frame.take<T>(workers).data(), frame.take<T>(workers).data(),
+                            gpu_context_of(on.q).counters(),
+                            left.dots.data() + (steps.has_dots ? workers : 0)};
+  launch(on, kernel, {divide_up(workers, warps), threads}, A, steps.x.column(0), path,
+         static_cast<int>(workers), steps, split, left.dots.data());
+  finish_leftovers(on, left, steps);
 }
 
 }  // namespace
 
-template <scalar T, class Backend>
-void csr_product(Backend on, const csr<T>& A, const column_epilogue<native_t<T>>& column) {
-  column.is_fused() ? run_product<true>(on, native(A), column)
-                    : run_product<false>(on, native(A), column);
+template <class T, class Backend>
+void csr_product(Backend on, const csr_arrays<T>& A, const block_epilogue<T>& steps) {
+  with_fusion(steps, [&](auto fused) { run_product<fused>(on, A, steps); });
 }
 
-KRYLITE_INSTANTIATE(csr_product, gpu_backend);
+KRYLITE_INSTANTIATE_NATIVE(csr_product, gpu_backend);
 
 }  // namespace krylite::detail

@@ -2,27 +2,11 @@
 // matrix is read in whole lines, and summed a row a team.
 #pragma once
 
-#include <cstdint>
-#include <type_traits>
-
 #include "runtime/launch.cuh"
-#include "sparse/csr_arrays.hpp"
+#include "runtime/load.cuh"
+#include "sparse/csr/arrays.hpp"
 
 namespace krylite::detail {
-
-/// Applies a load instruction. A complex number takes two, unless it is aligned to its size.
-template <bool Aligned, class T, class Load>
-__device__ T load_with(const T* address, Load load) {
-  if constexpr (std::is_arithmetic_v<T>) {
-    return load(address);
-  } else if constexpr (Aligned) {
-    using pair = std::conditional_t<sizeof(T) == sizeof(float2), float2, double2>;
-    const pair parts = load(reinterpret_cast<const pair*>(address));
-    return {parts.x, parts.y};
-  } else {
-    return {load(&address->re), load(&address->im)};
-  }
-}
 
 template <class T>
 class product_tile {
@@ -34,9 +18,8 @@ class product_tile {
 
   /// Multiplies `count` entries from `base` on by x.
   __device__ void load(const csr_arrays<T>& A, vector_view<const T> x, index_t base, int count) {
-    const auto addresses =
-        reinterpret_cast<std::uintptr_t>(A.values) | reinterpret_cast<std::uintptr_t>(x.data());
-    const bool is_plain = count == size && x.stride() == 1 && addresses % sizeof(T) == 0;
+    const bool is_plain =
+        count == size && x.stride() == 1 && is_aligned(A.values) && is_aligned(x.data());
     is_plain ? load<true>(A, x, base, count) : load<false>(A, x, base, count);
   }
 
@@ -74,8 +57,6 @@ class product_tile {
   /// than leaving them out.
   template <bool Plain>
   __device__ void load(const csr_arrays<T>& A, vector_view<const T> x, index_t base, int count) {
-    const auto streamed = [](const auto* address) { return __ldcs(address); };
-    const auto cached = [](const auto* address) { return *address; };
     const auto entry = [&](const auto* array, int k) {
       if (Plain) return array + base + lane() + k * warp_size;
       return array + base + static_cast<unsigned>(min(lane() + k * warp_size, count - 1));
@@ -84,9 +65,9 @@ class product_tile {
     int column[per_lane];
     T value[per_lane];
 #pragma unroll
-    for (int k = 0; k < per_lane; ++k) column[k] = streamed(entry(A.columns, k));
+    for (int k = 0; k < per_lane; ++k) column[k] = load_once(entry(A.columns, k));
 #pragma unroll
-    for (int k = 0; k < per_lane; ++k) value[k] = load_with<Plain>(entry(A.values, k), streamed);
+    for (int k = 0; k < per_lane; ++k) value[k] = load_once<Plain>(entry(A.values, k));
 
     // The last sums have been read. This also keeps the compiler from putting a load of x, which
     // waits for its column, ahead of the loads of values.
@@ -94,8 +75,7 @@ class product_tile {
 #pragma unroll
     for (int k = 0; k < per_lane; ++k) {
       const T* const element = Plain ? x.data() + column[k] : &x[static_cast<unsigned>(column[k])];
-      slots_[place(lane()) + k * place(warp_size)].value =
-          value[k] * load_with<Plain>(element, cached);
+      slots_[place(lane()) + k * place(warp_size)].value = value[k] * load_cached<Plain>(element);
     }
     __syncwarp();
   }

@@ -1,20 +1,18 @@
 // From triplets to CSR: sort them by position, number the distinct ones, and sum each run.
 #include "runtime/parallel.hpp"
 #include "runtime/sort.hpp"
-#include "runtime/sums.hpp"
-#include "sparse/csr_arrays.hpp"
-#include "sparse/csr_build.hpp"
-#include "sparse/csr_pattern.hpp"
+#include "sparse/csr/build.hpp"
+#include "sparse/csr/conversions.hpp"
+#include "sparse/csr/pattern.hpp"
 
 namespace krylite::detail {
 
 template <class Backend>
 index_t find_stray_triplet(Backend on, index_t rows, index_t cols,
                            vector_view<const std::int32_t> i, vector_view<const std::int32_t> j) {
-  const auto stray = reduce_to_host<first_found>(on, i.size(), [=] KRYLITE_DEVICE(index_t k) {
-    return first_found::at(k, i[k] < 0 || i[k] >= rows || j[k] < 0 || j[k] >= cols);
+  return find_first(on, i.size(), [=] KRYLITE_DEVICE(index_t k) {
+    return i[k] < 0 || i[k] >= rows || j[k] < 0 || j[k] >= cols;
   });
-  return stray.found() ? stray.position : -1;
 }
 
 template <class Backend>
@@ -24,12 +22,9 @@ sorted_positions sort_positions(Backend on, buffer<std::uint64_t> keys, index_t 
   buffer<index_t> origins = sort_keys(on, keys, index_bits(rows) + code.column_bits);
   const std::uint64_t* const key = keys.data();
 
-  buffer<index_t> slots(on.q, n + 1);
-  index_t* const slot = slots.data();
-  for_each(on, n + 1, [=] KRYLITE_DEVICE(index_t k) {
-    slot[k] = k < n && (k == 0 || key[k] != key[k - 1]) ? 1 : 0;
-  });
-  exclusive_scan(on, slot, n + 1);
+  buffer<index_t> slots = prefix_sums(
+      on, n, [=] KRYLITE_DEVICE(index_t k) { return k == 0 || key[k] != key[k - 1] ? 1 : 0; });
+  const index_t* const slot = slots.data();
   const index_t nnz = read_back(on.q, slot + n);
 
   buffer<std::int32_t> columns(on.q, nnz);

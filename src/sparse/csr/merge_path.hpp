@@ -5,7 +5,7 @@
 
 #include <krylite/csr.hpp>
 
-#include "runtime/backend.hpp"
+#include "sparse/leftovers.hpp"
 
 namespace krylite::detail {
 
@@ -45,6 +45,11 @@ struct merge_path {
     const bool is_long = row < rows && offsets[row + 1] - start > short_row;
     const index_t entry = is_long ? step - row : start;
     return {row, entry, entry > start};
+  }
+
+  constexpr head_row head_between(const border& begin, const border& end) const {
+    if (!begin.splits_row || begin.row == end.row) return {};
+    return {static_cast<int>(begin.row), static_cast<int>(first_worker(begin.row))};
   }
 };
 
