@@ -56,6 +56,22 @@ class Command(unittest.TestCase):
         written = gzip.decompress((self.folder / "y.mtx.gz").read_bytes()).decode()
         self.assertEqual(written, array(2, 2, 2, -1, 1, 1))
 
+    def test_every_format_and_the_transpose(self):
+        self.write("r.mtx", "%%MatrixMarket matrix coordinate real general\n2 3 2\n1 3 5\n2 1 7\n")
+        self.write("x.mtx", array(3, 1, 1, 2, 3))
+        self.write("t.mtx", array(2, 1, 1, 2))
+        sizes = self.report("info", "r.mtx")
+        self.assertEqual((sizes["ell_bytes"], sizes["ellrt_bytes"]), (24, 200))
+        for name in ("csr", "csr5", "ellpack", "ell", "ellrt", "sell"):
+            self.assertGreater(sizes[f"{name}_bytes"], 0)
+            options = ("-o", "y.mtx", "--format", name)
+            self.krylite("multiply", "r.mtx", "x.mtx", *options)
+            self.assertEqual((self.folder / "y.mtx").read_text(), array(2, 1, 15, 7))
+            self.krylite("multiply", "r.mtx", "t.mtx", "--transpose", *options)
+            self.assertEqual((self.folder / "y.mtx").read_text(), array(3, 1, 14, 0, 5))
+        done = self.krylite("multiply", "r.mtx", "x.mtx", "--transpose", "-o", "y.mtx", status=2)
+        self.assertIn("A is 2x3 before it is transposed, but X has 3 rows", done.stderr)
+
     def test_real_matrix_times_complex_vector(self):
         self.write("x.mtx", array(2, 1, "1 1", "0 3", field="complex"))
         done = self.krylite("multiply", "a.mtx", "x.mtx", "-o", "/dev/stdout")

@@ -18,6 +18,8 @@ struct arguments {
   /// X of a product, or b of a solve.
   std::optional<std::string> operand;
   std::optional<std::string> output;
+  std::string format = "auto";
+  bool transpose = false;
   solve_options solver;
   bool json = false;
 };

@@ -3,6 +3,7 @@
 #include <krylite/krylite.hpp>
 
 #include "commands.hpp"
+#include "formats.hpp"
 #include "matrix_source.hpp"
 #include "report.hpp"
 
@@ -25,6 +26,11 @@ void add_row_lengths(report& fields, const csr<T>& on_host) {
   fields["empty_rows"] = empty;
 }
 
+/// An integer where one can hold it.
+report whole_number(double value) {
+  return value < 0x1p63 ? report(static_cast<std::int64_t>(value)) : report(value);
+}
+
 }  // namespace
 
 int run_info(queue& q, const arguments& given) {
@@ -39,8 +45,11 @@ int run_info(queue& q, const arguments& given) {
     }
     fields["frobenius_norm"] = vector_two_norm(q, A.values());
     q.location().is_gpu() ? add_row_lengths(fields, to_host(q, A)) : add_row_lengths(fields, A);
-    fields["csr_bytes"] =
-        A.nnz() * (4 + sizeof(T)) + (A.rows() + 1) * (A.offsets().is_wide() ? 8 : 4);
+    fields["csr_bytes"] = csr_bytes(A);
+    fields["csr5_bytes"] = csr5_bytes(q, A);
+    for (const auto& [name, format] : padded_formats) {
+      fields[std::string(name) + "_bytes"] = whole_number(padded_bytes(q, A, format));
+    }
     given.json ? print_json(fields) : print_table(fields);
     return exit_done;
   });

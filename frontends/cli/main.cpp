@@ -9,6 +9,7 @@
 #include <krylite/generate.hpp>
 
 #include "commands.hpp"
+#include "formats.hpp"
 
 namespace krylite::cli {
 namespace {
@@ -52,10 +53,10 @@ int run(int argc, char** argv) {
   multiply->add_option("X", given.operand, "An array file with one or more columns")->required();
   multiply->add_option("-o,--output", given.output, "The file for Y; gzipped if it ends in .gz")
       ->required();
-  multiply->add_option("--format", "How A is stored for the product")
-      ->type_name("TEXT")
-      ->check(CLI::IsMember({"auto", "csr"}))
-      ->default_str("auto");
+  multiply->add_flag("--transpose", given.transpose, "Compute Y = A^T X, with no conjugation");
+  multiply->add_option("--format", given.format, "How A is stored for the product")
+      ->check(CLI::IsMember(format_names()))
+      ->capture_default_str();
 
   CLI::App* solve = add_command("solve", "Solve A x = b for a symmetric or Hermitian definite A");
   solve->add_option("-b,--rhs", given.operand,

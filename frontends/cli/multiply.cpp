@@ -3,6 +3,7 @@
 #include <krylite/krylite.hpp>
 
 #include "commands.hpp"
+#include "formats.hpp"
 #include "matrix_source.hpp"
 #include "report.hpp"
 
@@ -19,13 +20,16 @@ int run_multiply(queue& q, const arguments& given) {
 
   return with_scalar_for(source.header(), &x_header, [&]<scalar T>(T) {
     const csr_matrix<T> A = source.load<T>(q);
-    if (x_header.rows != A.cols()) {
-      throw invalid_argument(fmt::format("{}: A is {}x{} but X has {} rows", *given.operand,
-                                         A.rows(), A.cols(), x_header.rows));
+    if (x_header.rows != (given.transpose ? A.rows() : A.cols())) {
+      throw invalid_argument(
+          fmt::format("{}: A is {}x{}{} but X has {} rows", *given.operand, A.rows(), A.cols(),
+                      given.transpose ? " before it is transposed," : "", x_header.rows));
     }
     const block<T> X = x_file.read_block<T>(q);
-    block<T> Y(q, A.rows(), X.cols());
-    multiply(q, A, X, Y);
+    block<T> Y(q, given.transpose ? A.cols() : A.rows(), X.cols());
+    with_format(q, A, given.format, [&](const linear_operator<T>& stored) {
+      given.transpose ? multiply(q, transposed(stored), X, Y) : multiply(q, stored, X, Y);
+    });
     write_matrix_market(q, Y, *given.output);
 
     if (given.json) {
