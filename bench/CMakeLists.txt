@@ -22,7 +22,7 @@ endif()
 if(KRYLITE_CUDA)
   target_sources(krylite-bench PRIVATE
       block_products.cpp block_reductions.cpp block_suites.cpp block_updates.cpp
-      cublas.cpp cuda_tools.cpp cusparse_peer.cpp level2_suites.cpp limits_gpu.cu
-      transfer_suites.cpp)
+      cublas.cpp cuda_tools.cpp cusparse_peer.cpp format_suites.cpp fused_suites.cpp
+      level2_suites.cpp limits_gpu.cu spmm_suites.cpp transfer_suites.cpp)
   target_link_libraries(krylite-bench PRIVATE CUDA::cublas CUDA::curand CUDA::cusparse CUDA::cudart_static)
 endif()

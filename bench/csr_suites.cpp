@@ -1,38 +1,13 @@
 #include <algorithm>
-#include <array>
-#include <cstdlib>
-#include <filesystem>
 #include <limits>
 #include <random>
-#include <set>
 
-#include <fmt/core.h>
-
-#include <krylite/krylite.hpp>
-
+#include "sparse_cases.hpp"
 #include "sparse_peers.hpp"
 #include "suites.hpp"
 
 namespace krylite::bench {
 namespace {
-
-enum size_class { small, medium, large };
-
-struct generated {
-  const char* name;
-  /// For about 0.3 M, 5 M and 60 M entries.
-  std::array<index_t, 3> sizes;
-};
-
-constexpr std::array<generated, 9> matrices{{{"poisson3d", {35, 90, 200}},
-                                             {"diffusion3d", {23, 58, 131}},
-                                             {"convection3d", {35, 90, 205}},
-                                             {"elasticity3d", {11, 28, 63}},
-                                             {"mesh3d", {27, 67, 153}},
-                                             {"fem3d", {13, 33, 74}},
-                                             {"flow3d", {11, 27, 61}},
-                                             {"graph", {1 << 14, 1 << 18, 1 << 22}},
-                                             {"circuit", {52'000, 870'000, 10'400'000}}}};
 
 template <scalar T>
 std::vector<T> random_values(index_t n) {
@@ -80,20 +55,18 @@ std::vector<peer> peers_for([[maybe_unused]] queue& q, const csr<T>& A, const T*
   return eigen_csr_products(A, x, y);
 }
 
-template <scalar T, class Make>
-void time_product(harness& run, const std::string& suite, const std::string& name, Make make) {
-  row label{suite, name, scalar_name<T>()};
+template <scalar T>
+void time_product(harness& run, const std::string& suite, test_matrix<T>& source) {
+  row label{suite, source.name, scalar_name<T>()};
   if (!run.wants(label)) return;
   queue& q = run.q;
-  const csr_matrix<T> A = make();
+  const csr<T>& A = source.get();
   const csr_matrix<T> on_host = to_host(q, A);
   const std::vector<T> x_on_host = random_values<T>(A.cols());
   const vector<T> x(q, x_on_host);
   vector<T> y(q, A.rows());
 
-  const auto bytes =
-      (A.nnz() + A.rows()) * (4 + sizeof(T)) + std::min(A.cols(), A.nnz()) * sizeof(T);
-  label.limit_us = static_cast<double>(bytes) / run.limit.read;
+  label.limit_us = product_bytes(A, static_cast<double>(csr_bytes(A))) / run.limit.read;
   run.compare(
       label, [&] { multiply(q, A, x, y); }, peers_for(q, A, x.data(), y.data()),
       [&] { fill(q, std::numeric_limits<real_t<T>>::quiet_NaN(), y); },
@@ -102,17 +75,14 @@ void time_product(harness& run, const std::string& suite, const std::string& nam
 
 template <scalar T>
 void time_generated(harness& run, const std::string& suite, size_class size) {
-  for (const generated& m : matrices) {
-    time_product<T>(run, suite, fmt::format("{}:{}", m.name, m.sizes[size]),
-                    [&] { return generate<T>(run.q, m.name, m.sizes[size]); });
-  }
+  for_each_generated<T>(run.q, size, [&](test_matrix<T>& A) { time_product(run, suite, A); });
 }
 
 /// Row i has length(i) entries side by side, from column i if there is room.
 template <class Length>
 void time_shape(harness& run, const std::string& suite, const std::string& name, int rows, int cols,
                 Length length) {
-  time_product<double>(run, suite, name, [&] {
+  test_matrix<double> A(name, [&] {
     std::vector<std::int32_t> offsets{0};
     std::vector<std::int32_t> columns;
     for (int i = 0; i < rows; ++i) {
@@ -124,6 +94,7 @@ void time_shape(harness& run, const std::string& suite, const std::string& name,
     return csr_matrix<double>(run.q, csr_view(device::cpu(), rows, cols, offsets.back(),
                                               offsets.data(), columns.data(), values.data()));
   });
+  time_product(run, suite, A);
 }
 
 void time_shapes(harness& run, const std::string& suite) {
@@ -140,23 +111,6 @@ void time_shapes(harness& run, const std::string& suite) {
              [](int i) { return i < million / 10 ? 50 : 0; });
 }
 
-void time_files(harness& run, const std::string& suite) {
-  const char* const folders = std::getenv("KRYLITE_MATRICES");
-  if (folders == nullptr) return;
-  const std::string_view list = folders;
-  const std::filesystem::directory_iterator listing(list.substr(0, list.find(':')));
-  for (const std::filesystem::path& path : std::set(begin(listing), end(listing))) {
-    const std::string name = path.filename();
-    if (!name.ends_with(".mtx") && !name.ends_with(".mtx.gz")) continue;
-    const auto time_as = [&]<scalar T>(T) {
-      time_product<T>(run, suite, name, [&] { return read_csr<T>(run.q, path); });
-    };
-    const bool is_complex =
-        matrix_market_file(path).header().field == matrix_market_header::field_kind::complex;
-    is_complex ? time_as(std::complex<double>{}) : time_as(double{});
-  }
-}
-
 }  // namespace
 
 void csr_suite(harness& run, const std::string& suite) {
@@ -167,7 +121,7 @@ void csr_more_suite(harness& run, const std::string& suite) {
   time_generated<double>(run, suite, medium);
   time_generated<double>(run, suite, small);
   time_shapes(run, suite);
-  time_files(run, suite);
+  for_each_file(run.q, [&](auto& A) { time_product(run, suite, A); });
 }
 
 void cpu_csr_suite(harness& run, const std::string& suite) {

@@ -32,6 +32,12 @@ constexpr std::array suites{
 #if KRYLITE_HAS_CUDA
     suite{"csr", device::gpu(), csr_suite},
     suite{"csr-more", device::gpu(), csr_more_suite},
+    suite{"formats", device::gpu(), formats_suite},
+    suite{"formats-more", device::gpu(), formats_more_suite},
+    suite{"spmm", device::gpu(), spmm_suite},
+    suite{"spmm-more", device::gpu(), spmm_more_suite},
+    suite{"fused", device::gpu(), fused_suite},
+    suite{"chebyshev", device::gpu(), chebyshev_suite},
     suite{"transfer", device::gpu(), transfer_suite},
     suite{"pinned", device::gpu(), pinned_suite},
     suite{"transfer-more", device::gpu(), transfer_more_suite},

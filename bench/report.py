@@ -59,11 +59,13 @@ class Suite:
     run: dict[str, Any]
     cases: list[Case]
 
-    def ratios(self, pattern: str = "", scalar: str = "f64") -> list[float]:
+    def ratios(self, pattern: str = "", scalar: str = "") -> list[float]:
+        """By default in the type of the first case, which has double precision."""
+        scalar = scalar or self.cases[0].scalar
         chosen = (c for c in self.cases if c.scalar == scalar and re.search(pattern, c.name))
         return [c.ratio for c in chosen if c.ratio]
 
-    def mean(self, pattern: str = "", scalar: str = "f64") -> str:
+    def mean(self, pattern: str = "", scalar: str = "") -> str:
         return times(statistics.geometric_mean(self.ratios(pattern, scalar)))
 
 

@@ -13,6 +13,19 @@ void csr_more_suite(harness& run, const std::string& suite);
 /// The CPU's CSR product at 5 M and 60 M entries.
 void cpu_csr_suite(harness& run, const std::string& suite);
 
+/// CSR5 and the ELL family at 60 M entries, where they pad by under 30%.
+void formats_suite(harness& run, const std::string& suite);
+/// The same on smaller and real matrices, and the transposed product.
+void formats_more_suite(harness& run, const std::string& suite);
+/// CSR at 60 M entries times several vectors, in both layouts.
+void spmm_suite(harness& run, const std::string& suite);
+/// Other widths, formats and matrices.
+void spmm_more_suite(harness& run, const std::string& suite);
+/// Products with their three dots, beside the same without.
+void fused_suite(harness& run, const std::string& suite);
+/// A complex block Chebyshev step with its dots.
+void chebyshev_suite(harness& run, const std::string& suite);
+
 /// Pageable, strided and block-cyclic copies of 1 MB to 1 GB, each way.
 void transfer_suite(harness& run, const std::string& suite);
 /// Contiguous copies of pinned memory.
