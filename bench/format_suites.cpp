@@ -9,7 +9,7 @@ namespace {
 template <scalar T>
 void time_formats(harness& run, const std::string& suite, test_matrix<T>& source) {
   queue& q = run.q;
-  for_each_format(run, suite, source, "", [&]<class Format>(row label, const Format& B, double) {
+  for_each_format(run, suite, source, "", [&]<class Format>(row label, const Format& B) {
     const csr<T>& A = source.get();
     product_operands<T> operands(q, A);
     auto& [x, y] = operands;

@@ -94,7 +94,7 @@ void fused_suite(harness& run, const std::string& suite) {
       const row label{suite, fmt::format("{}, {}", source.name, name), "f64"};
       if (run.wants(label)) time_dots(run, label, source.get(), source.get(), vectors);
     }
-    for_each_format(run, suite, source, "", [&](const row& label, const auto& B, double) {
+    for_each_format(run, suite, source, "", [&](const row& label, const auto& B) {
       time_dots(run, label, source.get(), B, 1);
     });
   });

@@ -43,7 +43,7 @@ inline constexpr std::array<std::pair<const char*, padded_format>, 6> padded_for
      {"SELL-P", padded_format::sell_p(8, 4)},
      {"SELL-C-sigma", padded_format::sell_c_sigma()}}};
 
-/// Calls visit(label, B, its bytes) for CSR5, and each padded format that grows by under 30%. A
+/// Calls visit(label, B) for CSR5, and each padded format that grows by under 30%. A
 /// case is named "matrix`detail`, format".
 template <scalar T, class Visit>
 void for_each_format(harness& run, const std::string& suite, test_matrix<T>& source,
@@ -51,17 +51,13 @@ void for_each_format(harness& run, const std::string& suite, test_matrix<T>& sou
   const auto label_of = [&](const char* format) -> row {
     return {suite, fmt::format("{}{}, {}", source.name, detail, format), scalar_name<T>()};
   };
-  if (run.wants(label_of("CSR5"))) {
-    const csr<T>& A = source.get();
-    visit(label_of("CSR5"), csr5_matrix<T>(run.q, A), static_cast<double>(csr5_bytes(run.q, A)));
-  }
+  if (run.wants(label_of("CSR5"))) visit(label_of("CSR5"), csr5_matrix<T>(run.q, source.get()));
   for (const auto& [name, format] : padded_formats) {
     if (!run.wants(label_of(name))) continue;
     const csr<T>& A = source.get();
-    const double bytes = padded_bytes(run.q, A, format);
-    if (bytes > 2.0 * static_cast<double>(csr_bytes(A))) continue;
+    if (padded_bytes(run.q, A, format) > 2.0 * static_cast<double>(csr_bytes(A))) continue;
     const padded_matrix<T> B(run.q, A, format);
-    if (10 * B.size() < 13 * A.nnz()) visit(label_of(name), B, bytes);
+    if (10 * B.size() < 13 * A.nnz()) visit(label_of(name), B);
   }
 }
 

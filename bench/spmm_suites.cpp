@@ -63,10 +63,9 @@ void spmm_suite(harness& run, const std::string& suite) {
 void spmm_more_suite(harness& run, const std::string& suite) {
   for_each_generated<double>(run.q, medium, [&](test_matrix<double>& source) {
     time_widths(run, suite, source, {3, 24});
-    for_each_format(run, suite, source, " times 8 by rows",
-                    [&](const row& label, const auto& B, double) {
-                      time_block(run, label, source.get(), B, 8, layout::row_major);
-                    });
+    for_each_format(run, suite, source, " times 8 by rows", [&](const row& label, const auto& B) {
+      time_block(run, label, source.get(), B, 8, layout::row_major);
+    });
   });
   for_each_generated<double>(run.q, small, [&](auto& A) { time_widths(run, suite, A, {8, 200}); });
   for_each_file(run.q, [&](auto& A) { time_widths(run, suite, A, {8}); });
