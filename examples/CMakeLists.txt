@@ -7,7 +7,7 @@ if(PROJECT_IS_TOP_LEVEL)
   enable_testing()
 endif()
 
-foreach(name solve own_arrays own_operator formats transfers block_vectors level2)
+foreach(name solve own_arrays own_operator formats sparse_algebra transfers block_vectors level2)
   add_executable(example_${name} ${name}.cpp)
   target_link_libraries(example_${name} PRIVATE krylite::krylite)
   add_test(NAME example_${name} COMMAND example_${name})

@@ -8,6 +8,8 @@ set(portable_sources
     sparse/entries_portable.cpp
     sparse/epilogue_portable.cpp
     sparse/stencil_portable.cpp
+    sparse/algebra/merge_portable.cpp
+    sparse/algebra/rows_portable.cpp
     sparse/csr/assemble_portable.cpp
     sparse/csr/convert_portable.cpp
     sparse/csr/validate_portable.cpp
@@ -34,6 +36,7 @@ set(gpu_sources
     level2/solve_gpu.cu
     level2/symmetric_product_gpu.cu
     level2/update_gpu.cu
+    sparse/algebra/accumulate_gpu.cu
     sparse/csr/block_product_gpu.cu
     sparse/csr/product_gpu.cu
     sparse/csr5/product_gpu.cu
@@ -68,6 +71,8 @@ add_library(krylite SHARED
     sparse/multiply.cpp
     sparse/sparse.cpp
     sparse/transposed.cpp
+    sparse/algebra/accumulate_cpu.cpp
+    sparse/algebra/algebra.cpp
     sparse/csr/convert.cpp
     sparse/csr/csr.cpp
     sparse/csr/product_cpu.cpp

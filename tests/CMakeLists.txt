@@ -24,6 +24,8 @@ add_executable(krylite-tests
     real_matrices_test.cpp
     reductions_test.cpp
     runtime_test.cpp
+    sparse_product_test.cpp
+    sparse_sum_test.cpp
     tall_skinny_test.cpp
     transfer_test.cpp
     view_test.cpp)

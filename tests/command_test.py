@@ -56,6 +56,18 @@ class Command(unittest.TestCase):
         written = gzip.decompress((self.folder / "y.mtx.gz").read_bytes()).decode()
         self.assertEqual(written, array(2, 2, 2, -1, 1, 1))
 
+    def test_sparse_product(self):
+        banner = "%%MatrixMarket matrix coordinate real general\n"
+        self.write("r.mtx", banner + "2 3 3\n1 3 5\n2 3 10\n2 1 7\n")
+        report = self.report("multiply", "a.mtx", "r.mtx", "-o", "c.mtx")
+        self.assertEqual([report[f"result_{key}"] for key in ("rows", "cols", "nnz")], [2, 3, 4])
+        written = (self.folder / "c.mtx").read_text()
+        self.assertEqual(written, banner + "2 3 4\n1 1 -7\n1 3 0\n2 1 14\n2 3 15\n")
+
+        self.krylite("multiply", "r.mtx", "r.mtx", "-o", "c.mtx", "--transpose")
+        written = (self.folder / "c.mtx").read_text()
+        self.assertEqual(written, banner + "3 3 4\n1 1 49\n1 3 70\n3 1 70\n3 3 125\n")
+
     def test_every_format_and_the_transpose(self):
         self.write("r.mtx", "%%MatrixMarket matrix coordinate real general\n2 3 2\n1 3 5\n2 1 7\n")
         self.write("x.mtx", array(3, 1, 1, 2, 3))
@@ -112,6 +124,7 @@ class Command(unittest.TestCase):
             (["info", "a.mtx", "--device", "tpu"], "tpu"),
             (["multiply", "a.mtx", "three.mtx", "-o", "y.mtx"], "A is 2x2 but X has 3 rows"),
             (["solve", "a.mtx", "-b", "three.mtx", "-o", "y.mtx"], "b is 3x1"),
+            (["multiply", "a.mtx", "a.mtx", "-o", "y.mtx", "--format", "ell"], "stored as csr"),
             (["solve", "three.mtx"], "square"),
             (["solve", "a.mtx", "--tolerance", "-1"], "tolerance"),
             (["solve", "a.mtx", "-o", "absent/x.mtx"], "cannot write"),

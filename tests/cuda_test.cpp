@@ -6,6 +6,8 @@
 
 #include <cuda_runtime_api.h>
 
+#include "../bench/pool_meter.hpp"
+#include "algebra_reference.hpp"
 #include "formats.hpp"
 
 namespace krylite::test {
@@ -127,6 +129,65 @@ TEST_P(Cuda, ProductAndReductionReplayOnNewData) {
         EXPECT_NEAR(to_host(q, norm)[0], std::sqrt(to_host(q, yy)[0]), 1e-10);
         EXPECT_EQ(to_host(q, norm)[0], vector_two_norm(q, y));
       });
+}
+
+TEST_P(Cuda, UpdatesOfSparseResultsReplay) {
+  const auto matrix = in_order(random_matrix<double>(skewed_lengths(600, 1), 600));
+  const auto wide = in_order(random_matrix<double>(std::vector(600, 20), 20'000));
+  const csr_matrix<double> A = matrix.on(q), B = wide.on(q);
+  vector<double> alpha(q, 1, 7);
+  sparse_product<double> product(q, alpha, A, B);
+  sparse_sum<double> sum(q, alpha, A, 1, A);
+  capture_and_replay(
+      q,
+      [&] {
+        product.update(q, alpha, A, B);
+        sum.update(q, alpha, A, 1, A);
+      },
+      [&](int round) { fill(q, round, alpha); },
+      [&](int round) {
+        EXPECT_TRUE(product_of(round, matrix, wide).matches(q, product.matrix()));
+        EXPECT_TRUE(sum_of(round, matrix, 1, matrix).matches(q, sum.matrix()));
+      });
+}
+
+TEST_P(Cuda, SparseProductsTakeBoundedWorkspace) {
+  const auto workspace = [&](const csr<double>& A, const csr<double>& B, const auto& check) {
+    queue fresh(q.location());
+    csr_matrix<double> C;
+    const index_t peak =
+        bench::peak_bytes(bench::pool_of(fresh), [&] { C = multiply(fresh, A, B); });
+    check(C);
+    EXPECT_GE(peak, csr_bytes(C));
+    return peak - csr_bytes(C);
+  };
+
+  // 8e9 contributions to 4e6 entries.
+  const csr_matrix<double> full = ones<double>(2000, 2000).on(q);
+  const auto is_full = [&](const csr<double>& C) {
+    EXPECT_EQ(to_host(q, C.values()), std::vector(2000 * 2000, 2000.0));
+  };
+  EXPECT_LT(workspace(full, full, is_full), 10e6);
+
+  // Each block would take 13 MB for its columns and 2.4 MB for its sums.
+  const auto row = in_order(random_matrix<double>({300'000}, 100'000'000));
+  const auto has_all = [&](const csr<double>& C) { EXPECT_EQ(C.nnz(), 300 * row.offsets.back()); };
+  EXPECT_LT(workspace(ones<double>(300, 1).on(q), row.on(q), has_all), 256e6);
+}
+
+TEST_P(Cuda, SumsOfManyDuplicatesTakeBoundedWorkspace) {
+  constexpr int rows = 20'000, length = 10'000;
+  std::vector<std::int32_t> offsets(rows + 1);
+  for (int i = 0; i <= rows; ++i) offsets[i] = i * length;
+  const vector<std::int32_t> starts(q, offsets);
+  vector<float> values(q, offsets.back(), 1);
+  buffer<std::int32_t> columns(q, offsets.back());
+  ASSERT_CUDA(cudaMemsetAsync(columns.data(), 0, columns.size() * sizeof(int), q.stream()));
+  const csr_view<float> A(q.location(), rows, 1, offsets.back(), starts.data(), columns.data(),
+                          values.data());
+  csr_matrix<float> C;
+  EXPECT_LT(bench::peak_bytes(bench::pool_of(q), [&] { C = add(q, A, A); }), 10e6);
+  EXPECT_EQ(to_host(q, C.values()), std::vector<float>(rows, 2 * length));
 }
 
 TEST_P(Cuda, ProductsOfEveryFormatReplay) {

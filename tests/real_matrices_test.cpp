@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "algebra_reference.hpp"
 #include "formats.hpp"
 
 namespace krylite::test {
@@ -75,6 +76,25 @@ TEST_P(RealMatrices, GiveTheirNormsOrAnError) {
     } else {
       expect_norms<double>(q, r);
     }
+  }
+}
+
+TEST_P(RealMatrices, SumsAndProductsMatchTheReference) {
+  std::vector<record> records = indexed_files();
+  std::erase_if(records, [](record& r) { return r["status"] == "invalid"; });
+  if (records.empty()) GTEST_SKIP() << "KRYLITE_MATRICES is not set";
+  for (record& r : records) {
+    SCOPED_TRACE(r["path"]);
+    const auto compare = [&]<class T>(T) {
+      const csr_matrix<T> A = read_csr<T>(q, r["path"]);
+      const host_matrix<T> a = fetch(q, A), mirror = a.transpose();
+      EXPECT_TRUE(product_of(1, a, mirror).matches(q, multiply(q, A, mirror.on(q))));
+      if (A.rows() != A.cols()) return;
+      EXPECT_TRUE(product_of(1, a, a).matches(q, multiply(q, A, A)));
+      EXPECT_TRUE(sum_of(2, a, -3, mirror).matches(q, add(q, 2, A, -3, mirror.on(q))));
+    };
+    const auto field = matrix_market_file(r["path"]).header().field;
+    field == matrix_market_header::field_kind::complex ? compare(complex128{}) : compare(double{});
   }
 }
 

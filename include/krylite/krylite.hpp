@@ -26,6 +26,7 @@
 #include <krylite/selection.hpp>
 #include <krylite/solve.hpp>
 #include <krylite/sparse.hpp>
+#include <krylite/sparse_algebra.hpp>
 #include <krylite/tall_skinny.hpp>
 #include <krylite/transfer.hpp>
 #include <krylite/view.hpp>
