@@ -50,7 +50,8 @@ int run(int argc, char** argv) {
   const CLI::App* info = add_command("info", "Describe a matrix");
 
   CLI::App* multiply = add_command("multiply", "Compute Y = A X");
-  multiply->add_option("X", given.operand, "An array file with one or more columns")->required();
+  multiply->add_option("X", given.operand, "An array file, or a coordinate file for a sparse Y")
+      ->required();
   multiply->add_option("-o,--output", given.output, "The file for Y; gzipped if it ends in .gz")
       ->required();
   multiply->add_flag("--transpose", given.transpose, "Compute Y = A^T X, with no conjugation");
