@@ -1,37 +1,11 @@
 #include <memory>
-#include <stdexcept>
 
-#include <cusparse.h>
-
-#include "cuda_tools.hpp"
+#include "cusparse.hpp"
 #include "runtime/portable.hpp"
 #include "sparse_peers.hpp"
 
 namespace krylite::bench {
 namespace {
-
-void check_sparse(cusparseStatus_t status) {
-  if (status != CUSPARSE_STATUS_SUCCESS) throw std::runtime_error(cusparseGetErrorString(status));
-}
-
-template <scalar T>
-constexpr cudaDataType data_type = complex_scalar<T> ? (sizeof(T) == 8 ? CUDA_C_32F : CUDA_C_64F)
-                                                     : (sizeof(T) == 4 ? CUDA_R_32F : CUDA_R_64F);
-
-cusparseHandle_t handle_for(queue& q) {
-  static const auto handle = own(check_sparse, cusparseDestroy, cusparseCreate);
-  check_sparse(cusparseSetStream(handle.get(), q.stream()));
-  return handle.get();
-}
-
-using sparse_descriptor = std::shared_ptr<const cusparseSpMatDescr>;
-
-template <scalar T>
-sparse_descriptor csr_descriptor(const csr<T>& A) {
-  return own(check_sparse, cusparseDestroySpMat, cusparseCreateConstCsr, A.rows(), A.cols(),
-             A.nnz(), A.offsets().data(), A.columns().data(), A.values().data(), CUSPARSE_INDEX_32I,
-             CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, data_type<T>);
-}
 
 /// `call` takes one of the three routines of a product, and its last argument.
 template <class Call, class Size, class Prepare, class Run>

@@ -61,7 +61,7 @@ bool harness::wants(const row& label) const {
   return std::regex_search(fmt::format("{}/{}/{}", label.suite, label.name, label.scalar), filter_);
 }
 
-void harness::compare(row label, const work& ours, const std::vector<peer>& peers,
+row& harness::compare(row label, const work& ours, const std::vector<peer>& peers,
                       const work& reset, const std::function<bool()>& check, int rounds) {
   const auto checked_time = [&](const std::string& who, const work& call) {
     reset();
@@ -105,7 +105,7 @@ void harness::compare(row label, const work& ours, const std::vector<peer>& peer
              label.name, label.scalar, label.ours_us, 100 * label.limit_us / label.ours_us,
              against);
   std::fflush(stdout);
-  rows_.push_back(std::move(label));
+  return rows_.emplace_back(std::move(label));
 }
 
 }  // namespace krylite::bench

@@ -3,6 +3,7 @@
 
 #include <complex>
 #include <functional>
+#include <map>
 #include <optional>
 #include <regex>
 #include <string>
@@ -46,6 +47,8 @@ struct row {
   /// Absent if the peer refuses the case.
   std::optional<double> peer_us{};
   double limit_us = 0;
+  /// Amounts of memory, by name.
+  std::map<std::string, index_t> bytes{};
 };
 
 template <scalar T>
@@ -72,7 +75,7 @@ class harness {
 
   /// Times our call and each peer, and records the fastest peer. Before each, `reset` runs; after
   /// one call of it, `check` must find the result right. Each side gets at least `rounds` turns.
-  void compare(row label, const work& ours, const std::vector<peer>& peers, const work& reset,
+  row& compare(row label, const work& ours, const std::vector<peer>& peers, const work& reset,
                const std::function<bool()>& check, int rounds = 3);
 
   const std::vector<row>& rows() const { return rows_; }

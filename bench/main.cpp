@@ -9,6 +9,7 @@
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
+#include "algebra_peers.hpp"
 #include "sparse_peers.hpp"
 #include "suites.hpp"
 
@@ -38,6 +39,11 @@ constexpr std::array suites{
     suite{"spmm-more", device::gpu(), spmm_more_suite},
     suite{"fused", device::gpu(), fused_suite},
     suite{"chebyshev", device::gpu(), chebyshev_suite},
+    suite{"spgemm", device::gpu(), spgemm_suite},
+    suite{"spgemm-update", device::gpu(), spgemm_update_suite},
+    suite{"spgemm-more", device::gpu(), spgemm_more_suite},
+    suite{"add", device::gpu(), add_suite},
+    suite{"add-more", device::gpu(), add_more_suite},
     suite{"transfer", device::gpu(), transfer_suite},
     suite{"pinned", device::gpu(), pinned_suite},
     suite{"transfer-more", device::gpu(), transfer_more_suite},
@@ -49,6 +55,9 @@ constexpr std::array suites{
     suite{"level2-more", device::gpu(), level2_more_suite},
 #endif
     suite{"cpu-csr", device::cpu(), cpu_csr_suite},
+    suite{"cpu-spgemm", device::cpu(), cpu_spgemm_suite},
+    suite{"cpu-add", device::cpu(), cpu_add_suite},
+    suite{"cpu-spgemm-mkl", device::cpu(), cpu_spgemm_mkl_suite},
     suite{"cpu-dense", device::cpu(), cpu_dense_suite}};
 
 json versions([[maybe_unused]] device where) {
@@ -60,8 +69,10 @@ json versions([[maybe_unused]] device where) {
             {"cuSPARSE", cusparse_version()}};
   }
 #endif
-  return {
+  json all{
       {"krylite", KRYLITE_VERSION}, {"Eigen", eigen_version()}, {"OpenBLAS", openblas_version()}};
+  if (const std::string mkl = mkl_version(); !mkl.empty()) all["MKL"] = mkl;
+  return all;
 }
 
 json results_of(const harness& run) {
@@ -75,6 +86,7 @@ json results_of(const harness& run) {
                     {"peer", r.peer},
                     {"peer_us", r.peer_us ? json(rounded(*r.peer_us)) : json()},
                     {"limit_us", rounded(r.limit_us)}});
+    for (const auto& [name, bytes] : r.bytes) rows.back()[name + "_bytes"] = bytes;
   }
   return {{"device", run.q.device_name()},
           {"versions", versions(run.q.location())},
@@ -85,11 +97,12 @@ json results_of(const harness& run) {
           {"rows", rows}};
 }
 
-/// The named suites, or all those of the preferred device.
+/// The named suites, or all those of the preferred device that do not need MKL.
 std::vector<suite> choose_suites(const std::vector<std::string>& names) {
   std::vector<suite> chosen;
   std::ranges::copy_if(suites, std::back_inserter(chosen), [&](const suite& s) {
-    return names.empty() ? s.where == device::preferred() : std::ranges::count(names, s.name) > 0;
+    if (!names.empty()) return std::ranges::count(names, s.name) > 0;
+    return s.where == device::preferred() && !std::string_view(s.name).ends_with("-mkl");
   });
   if (std::ranges::count(chosen, chosen.front().where, &suite::where) != std::ssize(chosen)) {
     throw std::runtime_error("a run measures one device: give the cpu- suites a run of their own");

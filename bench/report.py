@@ -40,12 +40,14 @@ class Case:
     microseconds: float
     ratio: float | None
     share_of_limit: float | None
+    memory: list[int | None]
 
     @staticmethod
     def of(row: dict[str, Any]) -> "Case":
         ours = row["ours_us"]
         ratio, share = (row[key] and row[key] / ours for key in ("peer_us", "limit_us"))
-        return Case(row["case"], row["scalar"], ours, ratio, share)
+        memory = [row.get(f"{name}_bytes") for name in ("result", "workspace", "peer_workspace")]
+        return Case(row["case"], row["scalar"], ours, ratio, share, memory)
 
     def cell(self) -> str:
         ratio = "peer refuses" if self.ratio is None else times(self.ratio)
@@ -114,6 +116,17 @@ def grid(cases: list[Case]) -> str:
     return table(["Case", "Time of the first", *columns], (line(*row) for row in cells.items()))
 
 
+def memory_table(cases: list[Case]) -> str:
+    def line(case: Case) -> list[str]:
+        return [case.name, *("" if n is None else f"{n / 1e6:,.1f}" for n in case.memory)]
+
+    return table(["Case", "Result", "Workspace", "The peer's workspace"], map(line, cases))
+
+
+def folded(title: str, text: str) -> str:
+    return f"<details><summary>{title}</summary>\n\n{text}\n</details>\n"
+
+
 def section(suite: Suite) -> str:
     setting = [f"{name} {version}" for name, version in suite.run["versions"].items()]
     for name, rate in suite.run.get("limits_gb_per_s", {}).items():
@@ -130,9 +143,11 @@ def section(suite: Suite) -> str:
     ]
     for title, rule in suite.about.get("tables", {}).items():
         cases = [c for c in suite.cases if re.search(rule, f"{c.name}/{c.scalar}")]
-        parts.append(f"<details><summary>{title}</summary>\n\n{grid(cases)}\n</details>\n")
+        parts.append(folded(title, grid(cases)))
     if "tables" not in suite.about:
         parts.append(grid(suite.cases))
+    if measured := [c for c in suite.cases if c.scalar == "f64" and c.memory[0] is not None]:
+        parts.append(folded("Peak memory in MB, f64", memory_table(measured)))
     return "\n".join(parts)
 
 

@@ -26,6 +26,22 @@ void fused_suite(harness& run, const std::string& suite);
 /// A complex block Chebyshev step with its dots.
 void chebyshev_suite(harness& run, const std::string& suite);
 
+/// A A and A P, with P an aggregation, on grids, meshes and a graph.
+void spgemm_suite(harness& run, const std::string& suite);
+/// Their updates, beside the first product.
+void spgemm_update_suite(harness& run, const std::string& suite);
+/// Multigrid's other products, awkward shapes, and small and real matrices.
+void spgemm_more_suite(harness& run, const std::string& suite);
+/// Sums at 60 M entries, of equal and of different patterns.
+void add_suite(harness& run, const std::string& suite);
+/// The same on smaller and real matrices.
+void add_more_suite(harness& run, const std::string& suite);
+/// The products of `spgemm` up to 5 M entries on the CPU, beside Eigen and beside MKL.
+void cpu_spgemm_suite(harness& run, const std::string& suite);
+void cpu_spgemm_mkl_suite(harness& run, const std::string& suite);
+/// The CPU's sums at 5 M entries.
+void cpu_add_suite(harness& run, const std::string& suite);
+
 /// Pageable, strided and block-cyclic copies of 1 MB to 1 GB, each way.
 void transfer_suite(harness& run, const std::string& suite);
 /// Contiguous copies of pinned memory.
