@@ -19,10 +19,10 @@ TEST_P(Halo, EachPeerGetsAColumnMajorMessage) {
       for_each_placement([&](placement how, placement other) {
         const bool permuted = how != other;
         const vector<std::int32_t> stored_at(q, permuted ? permutation : std::span<std::int32_t>());
-        const halo_lists lists(q, wanted, stored_at);
+        const halo_lists lists(q, wanted);
         placed_block<T> x(q, rows, cols, how, 1);
         vector<T> messages(q, lists.size() * cols);
-        pack_halo(q, lists, x.view(), messages);
+        pack_halo(q, lists, x.view(), messages, stored_at);
 
         std::vector<expected> all;
         for (int peer = 0; peer < lists.peers(); ++peer) {
@@ -41,17 +41,16 @@ TEST_P(Halo, EachPeerGetsAColumnMajorMessage) {
 }
 
 TEST_P(Halo, BadListsAreRefused) {
-  const std::vector<std::int32_t> permutation{1, -1, 7};
   EXPECT_ERROR(halo_lists(q, lists_of_rows{{0}, {-3}}), invalid_argument, "peer 1 needs row -3");
-  EXPECT_ERROR(halo_lists(q, lists_of_rows{{3}}, permutation), invalid_argument, "has 3 elements");
-  EXPECT_ERROR(halo_lists(q, lists_of_rows{{1}}, permutation), invalid_argument,
-               "maps row 1 to -1");
 
-  const halo_lists lists(q, lists_of_rows{{0, 2}}, permutation);
+  const halo_lists lists(q, lists_of_rows{{1, 7}});
   block<double> x(q, 8, 2);
   vector<double> messages(q, 4), too_few(q, 3);
   EXPECT_ERROR(pack_halo(q, lists, x.view().row_range(0, 7), messages), invalid_argument,
                "the lists name row 7 but x has 7 rows");
+  const auto permutation = on_queue<std::int32_t>({2, 0, 1});
+  EXPECT_ERROR(pack_halo(q, lists, x, messages, permutation), invalid_argument,
+               "x has 8 rows but the permutation has 3 elements");
   EXPECT_ERROR(lists.message(messages.view(), 0, 1), invalid_argument, "not 2 for each of 1");
   EXPECT_ERROR(pack_halo(q, lists, x, too_few), invalid_argument,
                "have 3 elements, not 2 for each");

@@ -20,18 +20,16 @@ struct alignas(8) halo_entry {
 };
 
 template <scalar T>
-void pack_halo(queue& q, const halo_lists& lists, selected_view<const T> x,
-               vector_view<T> messages);
+void pack_halo(queue& q, const halo_lists& lists, selected_view<const T> x, vector_view<T> messages,
+               vector_view<const std::int32_t> permutation);
 
 }  // namespace detail
 
 /// The rows that each peer needs, kept on a device.
 class halo_lists {
  public:
-  /// Peer p gets rows_of_peer[p], in that order. If there is a `permutation`, on the host or the
-  /// queue's device, row r is stored at permutation[r]. Waits.
-  halo_lists(queue& q, const std::vector<std::vector<std::int32_t>>& rows_of_peer,
-             vector_view<const std::int32_t> permutation = {});
+  /// Peer p gets rows_of_peer[p], in that order. Waits.
+  halo_lists(queue& q, const std::vector<std::vector<std::int32_t>>& rows_of_peer);
 
   index_t peers() const { return std::ssize(offsets_) - 1; }
   /// The number of rows for all peers together.
@@ -49,7 +47,8 @@ class halo_lists {
 
  private:
   template <scalar T>
-  friend void detail::pack_halo(queue&, const halo_lists&, selected_view<const T>, vector_view<T>);
+  friend void detail::pack_halo(queue&, const halo_lists&, selected_view<const T>, vector_view<T>,
+                                vector_view<const std::int32_t>);
 
   void check_length(const char* call, index_t length, index_t cols) const;
 
@@ -60,10 +59,12 @@ class halo_lists {
 };
 
 /// Writes a column-major block of rows of x for each peer, one after the other. `messages` has
-/// lists.size() elements for each column of x. Does not wait.
+/// lists.size() elements for each column of x. With a `permutation`, whose indices are trusted, row
+/// r of the lists is row permutation[r] of x. Does not wait.
 template <readable X, scalar T = value_t<X>>
-void pack_halo(queue& q, const halo_lists& lists, X&& x, out_vector<T> messages) {
-  detail::pack_halo<T>(q, lists, x, messages);
+void pack_halo(queue& q, const halo_lists& lists, X&& x, out_vector<T> messages,
+               vector_view<const std::int32_t> permutation = {}) {
+  detail::pack_halo<T>(q, lists, x, messages, permutation);
 }
 
 }  // namespace krylite

@@ -42,12 +42,13 @@ struct message_pieces {
 
 template <int Width, class Input, class T>
 void gather_pieces(backend on, vector_view<const halo_entry> entries, const index_t* offsets,
-                   Input x, vector_view<T> messages) {
+                   vector_view<const std::int32_t> permutation, Input x, vector_view<T> messages) {
   const halo_entry* const list = entries.data();
   const auto read = [=] KRYLITE_DEVICE(index_t k, index_t piece) {
+    const std::int32_t row = permutation.size() > 0 ? permutation[list[k].row] : list[k].row;
     std::array<T, Width> values;
     for (int n = 0; n < Width; ++n) {
-      values[n] = x(list[k].row, std::min(piece * Width + n, x.cols() - 1));
+      values[n] = x(row, std::min(piece * Width + n, x.cols() - 1));
     }
     return values;
   };
@@ -57,14 +58,15 @@ void gather_pieces(backend on, vector_view<const halo_entry> entries, const inde
 
 template <scalar T, class Backend>
 void pack_messages(Backend on, vector_view<const halo_entry> entries, const index_t* offsets,
-                   selected_view<const T> x, vector_view<T> messages) {
+                   vector_view<const std::int32_t> permutation, selected_view<const T> x,
+                   vector_view<T> messages) {
   // A thread reads a whole sector of a row. Where rows are not contiguous, more threads do better.
   constexpr int sector = 32 / sizeof(T);
   const auto gather = [&](auto rows) {
     if (indexed_of(x).is_row_major()) {
-      gather_pieces<sector>(on, entries, offsets, rows, native(messages));
+      gather_pieces<sector>(on, entries, offsets, permutation, rows, native(messages));
     } else {
-      gather_pieces<2>(on, entries, offsets, rows, native(messages));
+      gather_pieces<2>(on, entries, offsets, permutation, rows, native(messages));
     }
   };
   with_accessors(gather, x);

@@ -54,6 +54,7 @@ struct tall_skinny_kernels {
 
 template <scalar T, class Backend>
 void pack_messages(Backend on, vector_view<const halo_entry> entries, const index_t* offsets,
-                   selected_view<const T> x, vector_view<T> messages);
+                   vector_view<const std::int32_t> permutation, selected_view<const T> x,
+                   vector_view<T> messages);
 
 }  // namespace krylite::detail
