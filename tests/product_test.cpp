@@ -51,6 +51,42 @@ TEST_P(Product, SeveralWavesOfWorkers) {
   expect_product<double>(q, lengths);
 }
 
+TEST_P(Product, RoomBeyondTheLastOffsetIsNotRead) {
+  const auto A = random_matrix<double>(skewed_lengths(3000, 1), 3000);
+  const csr_matrix<double> B = A.on(q);
+  const padded_matrix<double> C(q, B, padded_format::sell_p());
+  const auto x = random_values<double>(A.cols, 2);
+  const auto with_room = [&]<class T>(vector_view<const T> array, index_t room, T filler) {
+    std::vector<T> elements = to_host(q, array);
+    elements.resize(array.size() + room, filler);
+    return on_queue(elements);
+  };
+  const auto expect_same = [&](const sparse<double>& roomy, const sparse<double>& tight) {
+    const auto is_near = testing::DoubleNear(1e-10);
+    EXPECT_TRUE(near(product(q, roomy, x), A.times(x)));
+    EXPECT_THAT(product(q, transposed(roomy), x),
+                testing::Pointwise(is_near, product(q, transposed(tight), x)));
+    block<double> X(q, A.cols, 5), Y(q, A.rows(), 5), Z(q, A.rows(), 5);
+    fill_random(q, 1, X);
+    multiply(q, roomy, X, Y);
+    multiply(q, tight, X, Z);
+    EXPECT_THAT(to_host(q, Y), testing::Pointwise(is_near, to_host(q, Z)));
+  };
+
+  for (const index_t room : {1, 1000, 3'000'000}) {
+    auto columns = with_room(B.columns(), room, 1);
+    auto values = with_room(B.values(), room, nan);
+    expect_same(csr_view(q.location(), A.rows(), A.cols, values.size(), B.offsets(), columns.data(),
+                         values.data()),
+                B);
+    columns = with_room(C.columns(), room, 1);
+    values = with_room(C.values(), room, nan);
+    expect_same(padded_view(q.location(), A.rows(), A.cols, values.size(), C.slices(),
+                            columns.data(), values.data()),
+                C);
+  }
+}
+
 // More rows start in one tile of CSR5 than a warp keeps sums for.
 TEST_P(Product, RunsOfShortRowsAmongLongOnes) {
   std::vector<int> lengths(3000, 1);

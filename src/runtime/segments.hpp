@@ -21,7 +21,8 @@ KRYLITE_DEVICE Index segment_at(const Start& start, Index first, Index last, ind
 /// Whether items may add to the same place. A GPU then uses atomics, and the CPU one thread.
 enum class writes { disjoint, added };
 
-/// Calls f(segment, item) for each item. Threads get equal shares, whatever the segments are.
+/// Calls f(segment, item) for each item, of which there are at most `items`. Threads get equal
+/// shares, whatever the segments are.
 template <writes Writes = writes::disjoint, class Backend, class Start, class F>
 void for_each_item(Backend on, index_t segments, index_t items, Start start, F f) {
   if (items == 0) return;
@@ -39,7 +40,7 @@ void for_each_item(Backend on, index_t segments, index_t items, Start start, F f
     const index_t c = thread / warp_size;
     int segment = has_table ? table[c] : 0;
     const int last = has_table ? table[c + 1] : segments - 1;
-    const index_t end = std::min((c + 1) * chunk, items);
+    const index_t end = std::min<index_t>(std::min((c + 1) * chunk, items), start(segments));
 #pragma unroll 1
     for (index_t item = c * chunk + lane(); item < end; item += warp_size) {
       segment = segment_at(start, segment, last, item);
@@ -51,7 +52,7 @@ void for_each_item(Backend on, index_t segments, index_t items, Start start, F f
   const index_t share = Writes == writes::added ? items : task_size;
   run_tasks(divide_up(items, share), [=](index_t t) {
     index_t item = t * share;
-    const index_t end = std::min(item + share, items);
+    const index_t end = std::min<index_t>(std::min(item + share, items), start(segments));
     for (auto s = segment_at<index_t>(start, 0, segments - 1, item); item < end; ++s) {
       for (const index_t stop = std::min(start(s + 1), end); item < stop; ++item) f(s, item);
     }
