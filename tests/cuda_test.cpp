@@ -309,8 +309,10 @@ TEST_P(Cuda, PinnedCopiesOnlyEnqueueAndLaterCopiesFollowThem) {
     delay(q.stream());
     copy_async(q, x, on_host);
     EXPECT_FALSE(q.record().done());
+    EXPECT_FALSE(q.done());
     copy(q, on_host, y);
     EXPECT_THAT(to_host(q, y), Each(5));
+    EXPECT_TRUE(q.done());
   }
 }
 

@@ -59,7 +59,9 @@ class queue {
   /// The bytes that could be allocated on the device now.
   std::size_t available_memory() const;
 
-  /// Blocks until all work so far has finished.
+  /// Whether all work so far has finished. Does not wait.
+  bool done() const;
+  /// Blocks until it has.
   void wait();
   /// Marks the work so far.
   event record();

@@ -36,6 +36,7 @@ class context {
   /// Enqueues a copy of contiguous bytes, each end on this device or the host.
   virtual void copy_bytes(const void* from, void* to, std::size_t bytes) = 0;
 
+  virtual bool done() const = 0;
   virtual void wait() = 0;
   /// Null if the work so far has finished.
   virtual std::shared_ptr<const marker> record() = 0;

@@ -38,6 +38,7 @@ class cpu_context final : public context {
     std::memcpy(to, from, bytes);
   }
 
+  bool done() const override { return true; }
   void wait() override {}
   std::shared_ptr<const marker> record() override { return nullptr; }
   void run_after(const marker& earlier) override { earlier.wait(); }

@@ -18,6 +18,11 @@ int attribute(device gpu, cudaDeviceAttr which) {
   return value;
 }
 
+bool has_finished(cudaError_t answer, const char* what) {
+  if (answer != cudaErrorNotReady) check_cuda(answer, what);
+  return answer == cudaSuccess;
+}
+
 class gpu_marker final : public marker {
  public:
   explicit gpu_marker(cudaStream_t stream) : event_(make_event()) {
@@ -28,9 +33,7 @@ class gpu_marker final : public marker {
 
   bool done() const override {
     refuse_after_fork();
-    const cudaError_t status = cudaEventQuery(get());
-    if (status != cudaErrorNotReady) check_cuda(status, "querying an event");
-    return status == cudaSuccess;
+    return has_finished(cudaEventQuery(get()), "querying an event");
   }
 
   void wait() const override {
@@ -130,6 +133,11 @@ allocation gpu_context::allocate(std::size_t bytes, memory kind) {
 void gpu_context::copy_bytes(const void* from, void* to, std::size_t bytes) {
   const current_gpu selected(location);
   check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "copying");
+}
+
+bool gpu_context::done() const {
+  const current_gpu selected(location);
+  return has_finished(cudaStreamQuery(stream_), "querying a queue");
 }
 
 void gpu_context::wait() {

@@ -35,6 +35,7 @@ class gpu_context final : public context {
   std::size_t available_memory() const override;
   allocation allocate(std::size_t bytes, memory kind) override;
   void copy_bytes(const void* from, void* to, std::size_t bytes) override;
+  bool done() const override;
   void wait() override;
   std::shared_ptr<const marker> record() override;
   void run_after(const marker& earlier) override;

@@ -37,6 +37,7 @@ std::string queue::device_name() const { return context_->device_name(); }
 cuda_stream queue::stream() const { return context_->stream(); }
 std::size_t queue::available_memory() const { return context_->available_memory(); }
 
+bool queue::done() const { return context_->done(); }
 void queue::wait() { context_->wait(); }
 
 event queue::record() {
