@@ -87,6 +87,32 @@ TEST_P(Product, RoomBeyondTheLastOffsetIsNotRead) {
   }
 }
 
+TEST_P(Product, SomeRowsOfALargerMatrix) {
+  const auto A = random_matrix<double>(skewed_lengths(3000, 1), 500);
+  const csr_matrix<double> whole = A.on(q);
+  const auto* const offsets = static_cast<const std::int32_t*>(whole.offsets().data());
+  // Row 1000 is the longest.
+  for (const auto& [first, rows] : {std::pair{999, 2}, {1000, 700}, {1001, 1999}}) {
+    const auto starts =
+        std::vector(A.offsets.begin() + first, A.offsets.begin() + first + rows + 1);
+    host_matrix<double> part{A.cols,
+                             starts,
+                             {A.columns.begin() + starts[0], A.columns.begin() + starts[rows]},
+                             {A.values.begin() + starts[0], A.values.begin() + starts[rows]}};
+    for (std::int32_t& offset : part.offsets) offset -= starts[0];
+
+    const csr_view B(q.location(), rows, A.cols, whole.nnz(), offsets + first,
+                     whole.columns().data(), whole.values().data());
+    const auto x = random_values<double>(3 * A.cols, 2), y = random_values<double>(rows, 3);
+    EXPECT_TRUE(near(product(q, B, {x.begin(), x.begin() + A.cols}), part.times(x)));
+    EXPECT_TRUE(near(product(q, transposed(B), y), part.transpose().times(y), 64));
+    const vector<double> X(q, x);
+    block<double> Y(q, rows, 3);
+    multiply(q, B, block_view(q.location(), X.data(), A.cols, 3), Y);
+    EXPECT_TRUE(near(to_host(q, Y), part.times(x, 3)));
+  }
+}
+
 // More rows start in one tile of CSR5 than a warp keeps sums for.
 TEST_P(Product, RunsOfShortRowsAmongLongOnes) {
   std::vector<int> lengths(3000, 1);

@@ -35,8 +35,8 @@ class csr : public sparse<T> {
 };
 
 /// Borrows the caller's arrays. Nothing is analysed or cached, so their contents may change between
-/// products. Products trust the indices: see `validate`. Those with vectors stop at the last
-/// offset, so for them alone `nnz` may be the length of arrays that have room to spare.
+/// products. Products trust the indices: see `validate`. Those with vectors go from the first
+/// offset to the last, so for them alone the arrays and `nnz` may be those of a larger matrix.
 template <scalar T>
 class csr_view final : public csr<T> {
  public:

@@ -21,7 +21,7 @@ KRYLITE_DEVICE Index segment_at(const Start& start, Index first, Index last, ind
 /// Whether items may add to the same place. A GPU then uses atomics, and the CPU one thread.
 enum class writes { disjoint, added };
 
-/// Calls f(segment, item) for each item, of which there are at most `items`. Threads get equal
+/// Calls f(segment, item) for each item. All of them lie below `items`. Threads get equal
 /// shares, whatever the segments are.
 template <writes Writes = writes::disjoint, class Backend, class Start, class F>
 void for_each_item(Backend on, index_t segments, index_t items, Start start, F f) {
@@ -42,7 +42,8 @@ void for_each_item(Backend on, index_t segments, index_t items, Start start, F f
     const int last = has_table ? table[c + 1] : segments - 1;
     const index_t end = std::min<index_t>(std::min((c + 1) * chunk, items), start(segments));
 #pragma unroll 1
-    for (index_t item = c * chunk + lane(); item < end; item += warp_size) {
+    for (index_t item = std::max<index_t>(c * chunk, start(0)) + lane(); item < end;
+         item += warp_size) {
       segment = segment_at(start, segment, last, item);
       f(segment, item);
     }
@@ -51,8 +52,8 @@ void for_each_item(Backend on, index_t segments, index_t items, Start start, F f
   if (is_set(on.skip)) return;
   const index_t share = Writes == writes::added ? items : task_size;
   run_tasks(divide_up(items, share), [=](index_t t) {
-    index_t item = t * share;
-    const index_t end = std::min<index_t>(std::min(item + share, items), start(segments));
+    index_t item = std::max<index_t>(t * share, start(0));
+    const index_t end = std::min<index_t>(std::min((t + 1) * share, items), start(segments));
     for (auto s = segment_at<index_t>(start, 0, segments - 1, item); item < end; ++s) {
       for (const index_t stop = std::min(start(s + 1), end); item < stop; ++item) f(s, item);
     }

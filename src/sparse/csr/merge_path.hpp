@@ -31,7 +31,10 @@ struct merge_path {
   constexpr index_t workers() const { return divide_up(steps, span); }
 
   constexpr index_t first_step_of_row(index_t row) const { return offsets[row] + row; }
-  constexpr index_t first_step_of_worker(index_t w) const { return std::min(w * span, steps); }
+  /// The offsets may be some rows of a larger matrix, and then start above zero.
+  constexpr index_t first_step_of_worker(index_t w) const {
+    return std::max(std::min(w * span, steps), first_step_of_row(0));
+  }
 
   /// The workers among which a split row is shared.
   constexpr index_t first_worker(index_t row) const { return first_step_of_row(row) / span; }
