@@ -36,6 +36,16 @@ if(KRYLITE_CUDA)
   target_sources(krylite-tests PRIVATE cuda_test.cpp)
   target_link_libraries(krylite-tests PRIVATE CUDA::cudart_static)
 endif()
+if(KRYLITE_INTERFACES)
+  target_sources(krylite-tests PRIVATE
+      interfaces/ghost_test.cpp
+      interfaces/lama_test.cpp
+      interfaces/magma_matrix_test.cpp
+      interfaces/magma_product_test.cpp
+      interfaces/magma_transfer_test.cpp
+      $<$<BOOL:${KRYLITE_CUDA}>:interfaces/waiting_test.cpp>)
+  target_link_libraries(krylite-tests PRIVATE krylite::ghost krylite::lama krylite::magma)
+endif()
 
 include(GoogleTest)
 gtest_discover_tests(krylite-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

@@ -8,22 +8,15 @@
 
 #include "../bench/pool_meter.hpp"
 #include "algebra_reference.hpp"
+#include "cuda_support.hpp"
 #include "formats.hpp"
 
 namespace krylite::test {
 namespace {
 
-#define ASSERT_CUDA(call) ASSERT_EQ(call, cudaSuccess)
-
 class Cuda : public on_device {};
 INSTANTIATE_TEST_SUITE_P(, Cuda, testing::Values("gpu"),
                          [](const auto& instance) { return instance.param; });
-
-/// Holds up a stream, so that work behind it is certain to be pending.
-void delay(cudaStream_t stream) {
-  const auto sleep = [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(100)); };
-  ASSERT_CUDA(cudaLaunchHostFunc(stream, sleep, nullptr));
-}
 
 /// Captures `calls` and replays them twice.
 void capture_and_replay(queue& q, const std::function<void()>& calls,

@@ -50,8 +50,9 @@ class on_device : public testing::TestWithParam<std::string> {
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name
-#define ON_BOTH_DEVICES(Suite)                                     \
-  using Suite = on_device;                                         \
+#define ON_BOTH_DEVICES(Suite) WITH_FIXTURE_ON_BOTH_DEVICES(Suite, on_device)
+#define WITH_FIXTURE_ON_BOTH_DEVICES(Suite, Fixture)               \
+  using Suite = Fixture;                                           \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values("cpu", "gpu"), \
                            [](const auto& instance) { return instance.param; })
 // NOLINTEND(bugprone-macro-parentheses)
