@@ -7,7 +7,8 @@ find_library(OPENBLAS_LIBRARY openblas PATH_SUFFIXES openblas-openmp REQUIRED)
 add_executable(krylite-bench algebra_suites.cpp cpu_dense_suite.cpp csr_suites.cpp eigen_peer.cpp
     harness.cpp limits_cpu.cpp main.cpp mkl_peer.cpp)
 target_compile_definitions(krylite-bench PRIVATE
-    KRYLITE_VERSION="${PROJECT_VERSION}" KRYLITE_HAS_CUDA=$<BOOL:${KRYLITE_CUDA}>)
+    KRYLITE_VERSION="${PROJECT_VERSION}" KRYLITE_HAS_CUDA=$<BOOL:${KRYLITE_CUDA}>
+    KRYLITE_HAS_INTERFACES=$<BOOL:${KRYLITE_INTERFACES}>)
 target_include_directories(krylite-bench PRIVATE ${PROJECT_SOURCE_DIR}/src)  # the list of types
 target_link_libraries(krylite-bench PRIVATE
     krylite::krylite fmt::fmt CLI11::CLI11 nlohmann_json::nlohmann_json Eigen3::Eigen
@@ -26,4 +27,9 @@ if(KRYLITE_CUDA)
       cublas.cpp cuda_tools.cpp cusparse_algebra.cpp cusparse_peer.cpp format_suites.cpp fused_suites.cpp
       level2_suites.cpp limits_gpu.cu spmm_suites.cpp transfer_suites.cpp)
   target_link_libraries(krylite-bench PRIVATE CUDA::cublas CUDA::curand CUDA::cusparse CUDA::cudart_static)
+endif()
+
+if(KRYLITE_CUDA AND KRYLITE_INTERFACES)
+  target_sources(krylite-bench PRIVATE interface_suite.cpp)
+  target_link_libraries(krylite-bench PRIVATE krylite::ghost krylite::lama krylite::magma)
 endif()

@@ -53,6 +53,9 @@ constexpr std::array suites{
     suite{"level2", device::gpu(), level2_suite},
     suite{"band", device::gpu(), band_suite},
     suite{"level2-more", device::gpu(), level2_more_suite},
+#if KRYLITE_HAS_INTERFACES
+    suite{"interfaces", device::gpu(), interfaces_suite},
+#endif
 #endif
     suite{"cpu-csr", device::cpu(), cpu_csr_suite},
     suite{"cpu-spgemm", device::cpu(), cpu_spgemm_suite},

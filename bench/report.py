@@ -45,7 +45,7 @@ class Case:
     @staticmethod
     def of(row: dict[str, Any]) -> "Case":
         ours = row["ours_us"]
-        ratio, share = (row[key] and row[key] / ours for key in ("peer_us", "limit_us"))
+        ratio, share = (row[key] / ours if row[key] else None for key in ("peer_us", "limit_us"))
         memory = [row.get(f"{name}_bytes") for name in ("result", "workspace", "peer_workspace")]
         return Case(row["case"], row["scalar"], ours, ratio, share, memory)
 

@@ -63,6 +63,9 @@ void band_suite(harness& run, const std::string& suite);
 /// Tall, wide, odd and unaligned operands, and other bands.
 void level2_more_suite(harness& run, const std::string& suite);
 
+/// The MAGMA, GHOST and LAMA interfaces, beside the native calls.
+void interfaces_suite(harness& run, const std::string& suite);
+
 /// Level 2 and block vectors on the CPU.
 void cpu_dense_suite(harness& run, const std::string& suite);
 std::string openblas_version();
