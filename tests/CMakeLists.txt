@@ -31,7 +31,8 @@ add_executable(krylite-tests
     view_test.cpp)
 target_link_libraries(krylite-tests PRIVATE krylite::krylite GTest::gmock_main ZLIB::ZLIB
                       OpenMP::OpenMP_CXX)
-target_compile_options(krylite-tests PRIVATE $<$<CONFIG:Release>:-O1>)  # compiles much faster
+# Both compile much faster. ASan still reports a null pointer.
+target_compile_options(krylite-tests PRIVATE $<IF:$<CONFIG:Debug>,-fno-sanitize=null$<COMMA>vptr,-O1>)
 if(KRYLITE_CUDA)
   target_sources(krylite-tests PRIVATE cuda_test.cpp)
   target_link_libraries(krylite-tests PRIVATE CUDA::cudart_static)

@@ -19,12 +19,13 @@ using backend = cpu_backend;
 /// Elements in a task: some microseconds of work, about what it costs to wake a thread.
 inline constexpr index_t task_size = 8192;
 
-/// Inlining everything into this function compiles a second copy of the task for AVX2.
+/// Inlining everything into this function compiles a second copy of the task for AVX2. A sanitized
+/// build does without, since there it would take three quarters of the compiler's time.
 template <class Task>
-#ifdef __x86_64__
-[[gnu::target("avx2,fma")]]
+#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
+[[gnu::target("avx2,fma"), gnu::flatten]]
 #endif
-[[gnu::flatten]] void run_with_avx2(Task task, index_t t) {
+void run_with_avx2(Task task, index_t t) {
   task(t);
 }
 
