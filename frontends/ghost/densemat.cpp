@@ -140,15 +140,14 @@ void densemat::borrow(queue& q, void* array, ghost_lidx new_stride) {
   const index_t n = cols_.size();
   require(new_stride >= m, "the stride is {} but there are {} rows", new_stride, m);
   require(array != nullptr || m == 0 || n == 0, "the array is null");
-  const side where = home_;
   storage_ = std::make_shared<storage>(storage{n});
-  storage_->sides[where] = {
-      true, static_cast<char*>(array), where == on_host ? device::cpu() : q.location(), {}};
+  storage_->sides[home_] = {
+      true, static_cast<char*>(array), home_ == on_host ? device::cpu() : q.location(), {}};
   rows_ = {0, m};
   cols_ = {0, n};
   stride = new_stride;
   val = cu_val = nullptr;
-  find_values(where);
+  find_values(home_);
 }
 
 }  // namespace krylite::ghost

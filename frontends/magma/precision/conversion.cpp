@@ -84,12 +84,11 @@ void make_csr5(queue& q, magma_location_t location, const csr<T>& source, matrix
   B.replace(output);
 }
 
+/// CSC is the transpose in CSR, with rows and columns under each other's names.
 void make_csc(queue& q, magma_location_t location, const csr<T>& source, matrix* output) {
-  const auto A = std::make_shared<csr_matrix<T>>(transpose(q, source));
-  owned_matrix B(q, location, shape_like(Magma_CSC, source, source.nnz()));
-  adopt_elements(B, A, B.row);
-  B.adopt(B.col, A->offsets().data(), A->rows() + 1, A);
-  B.replace(output);
+  hand_over(q, location, transpose(q, source), output, Magma_CSC);
+  std::swap(output->num_rows, output->num_cols);
+  std::swap(output->row, output->col);
 }
 
 void make_from_csr(queue& q, magma_location_t location, const csr<T>& A, magma_storage_t format,
